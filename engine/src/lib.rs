@@ -1,0 +1,1 @@
+//! Optimal state-space search inside a memory budget.

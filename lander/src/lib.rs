@@ -1,0 +1,4 @@
+//! The Mars Rescue Mission: a jet-driven robot flies through a cave, touches every target and
+//! returns to its base, at the least cost.
+
+pub mod world;

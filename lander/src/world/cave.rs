@@ -1,0 +1,143 @@
+//! Stone and open squares.
+
+use bitvec::prelude::*;
+
+use super::{Position, SQUARE_PIXELS, Square};
+
+/// Anything that tells where the robot can be.
+pub trait Terrain {
+    /// Whether a robot at `position` is clear of stone.
+    fn fits(&self, position: Position) -> bool;
+}
+
+/// A grid of stone and open squares. Everything outside it is stone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cave {
+    width: i32,
+    height: i32,
+    open: BitVec<u64>,
+}
+
+impl Cave {
+    /// The most squares on a side.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// A cave of solid stone, or `None` if a side is 0 or beyond [`Cave::MAX_SIDE`].
+    pub fn solid(width: u32, height: u32) -> Option<Cave> {
+        let allowed = 1..=Self::MAX_SIDE;
+        (allowed.contains(&width) && allowed.contains(&height)).then(|| Cave {
+            width: width as i32,
+            height: height as i32,
+            open: bitvec![u64, Lsb0; 0; (width * height) as usize],
+        })
+    }
+
+    /// Makes `square` open. A square outside the cave stays stone.
+    pub fn dig(&mut self, square: Square) {
+        if self.contains(square) {
+            let index = self.index(square);
+            self.open.set(index, true);
+        }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    /// The number of squares, stone included.
+    pub fn area(&self) -> usize {
+        self.open.len()
+    }
+
+    /// The number of open squares.
+    pub fn open_squares(&self) -> usize {
+        self.open.count_ones()
+    }
+
+    /// Whether `square` is on the map.
+    #[inline]
+    pub fn contains(&self, square: Square) -> bool {
+        (square.x as u32) < self.width as u32 && (square.y as u32) < self.height as u32
+    }
+
+    /// Whether `square` is on the map and not stone.
+    #[inline]
+    pub fn is_open(&self, square: Square) -> bool {
+        self.contains(square) && {
+            let index = self.index(square);
+            self.open.as_raw_slice()[index / 64] >> (index % 64) & 1 != 0
+        }
+    }
+
+    /// The place of a square that is on the map, in reading order.
+    #[inline]
+    pub fn index(&self, square: Square) -> usize {
+        (square.y * self.width + square.x) as usize
+    }
+
+    /// The inverse of [`Cave::index`].
+    #[inline]
+    pub fn square_at(&self, index: usize) -> Square {
+        Square { x: index as i32 % self.width, y: index as i32 / self.width }
+    }
+
+    /// All the stone that a robot in `square` can meet in one step.
+    #[inline]
+    pub fn surroundings(&self, square: Square) -> Surroundings {
+        let first = square.offset(-1, -1);
+        let mut stone = 0;
+        for row in 0..4 {
+            for column in 0..4 {
+                stone |= u16::from(!self.is_open(first.offset(column, row))) << (4 * row + column);
+            }
+        }
+        Surroundings { origin: first.corner(), stone }
+    }
+}
+
+impl Terrain for Cave {
+    #[inline]
+    fn fits(&self, position: Position) -> bool {
+        position.touched_squares().all(|square| self.is_open(square))
+    }
+}
+
+/// The 4 × 4 squares around a robot. It answers for positions up to a step away, in one test.
+#[derive(Clone, Copy, Debug)]
+pub struct Surroundings {
+    origin: Position,
+    stone: u16,
+}
+
+impl Surroundings {
+    const COLUMNS: [u16; 32] = Self::overlaps(0x1111, 1);
+    const ROWS: [u16; 32] = Self::overlaps(0x000f, 4);
+
+    /// For each pixel along one axis, the bits of the lines of squares that a robot there overlaps.
+    const fn overlaps(first_line: u16, stride: usize) -> [u16; 32] {
+        let side = SQUARE_PIXELS as usize;
+        let mut masks = [u16::MAX; 32];
+        let mut pixel = 0;
+        while pixel < 3 * side {
+            let (near, far) = (pixel / side, pixel.div_ceil(side));
+            masks[pixel] = first_line << (near * stride) | first_line << (far * stride);
+            pixel += 1;
+        }
+        masks
+    }
+}
+
+impl Terrain for Surroundings {
+    #[inline(always)]
+    fn fits(&self, position: Position) -> bool {
+        let columns = Self::COLUMNS[(position.x - self.origin.x) as usize % 32];
+        let rows = Self::ROWS[(position.y - self.origin.y) as usize % 32];
+        self.stone & columns & rows == 0
+    }
+}
