@@ -10,9 +10,60 @@ pub struct Mission {
     targets: Vec<Square>,
 }
 
+/// Why a cave, a base and targets are no [`Mission`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum MissionError {
+    /// The flight has nowhere to start.
+    #[error("there is no base: mark one square with a capital `O`")]
+    NoBase,
+    /// The flight has nowhere to go.
+    #[error("there is no target: mark at least one square with `+`")]
+    NoTarget,
+    /// The targets number more than [`Mission::MAX_TARGETS`].
+    #[error("there are more targets than the limit of {}", Mission::MAX_TARGETS)]
+    TooManyTargets,
+    /// The base or a target lies outside the cave.
+    #[error("square {0} is not on the map")]
+    OffTheMap(Square),
+    /// The base or a target lies in stone.
+    #[error("square {0} is stone, so it cannot hold the base or a target")]
+    InStone(Square),
+    /// One square is both the base and a target.
+    #[error("square {0} is both the base and a target")]
+    TargetOnBase(Square),
+}
+
 impl Mission {
     /// The most targets in a mission.
     pub const MAX_TARGETS: usize = 10_000;
+
+    /// Checks the places. The targets may come in any order, and repeats count once.
+    pub fn new(
+        cave: Cave,
+        base: Square,
+        mut targets: Vec<Square>,
+    ) -> Result<Mission, MissionError> {
+        targets.sort_unstable_by_key(reading_order);
+        targets.dedup();
+        if targets.is_empty() {
+            return Err(MissionError::NoTarget);
+        }
+        if targets.len() > Self::MAX_TARGETS {
+            return Err(MissionError::TooManyTargets);
+        }
+        for &square in [base].iter().chain(&targets) {
+            if !cave.contains(square) {
+                return Err(MissionError::OffTheMap(square));
+            }
+            if !cave.is_open(square) {
+                return Err(MissionError::InStone(square));
+            }
+        }
+        if targets.contains(&base) {
+            return Err(MissionError::TargetOnBase(base));
+        }
+        Ok(Mission { cave, base, targets })
+    }
 
     /// The cave.
     pub fn cave(&self) -> &Cave {
@@ -29,8 +80,18 @@ impl Mission {
         &self.targets
     }
 
+    /// The place in [`Mission::targets`] of the target on `square`, if there is one.
+    #[inline]
+    pub fn target_at(&self, square: Square) -> Option<usize> {
+        self.targets.binary_search_by_key(&reading_order(&square), reading_order).ok()
+    }
+
     /// The robot before its first step.
     pub fn start(&self) -> Robot {
         Robot { position: self.base.corner(), velocity: Velocity::ZERO }
     }
+}
+
+fn reading_order(square: &Square) -> (i32, i32) {
+    (square.y, square.x)
 }

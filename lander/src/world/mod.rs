@@ -1,15 +1,21 @@
 //! The rules of the mission: maps, physics, flights and their cost.
 
 mod cave;
+mod flight;
 mod geometry;
 mod jets;
 mod mission;
 mod physics;
+mod playback;
+mod replay;
 mod weights;
 
 pub use cave::{Cave, Surroundings, Terrain};
+pub use flight::Flight;
 pub use geometry::{MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity};
 pub use jets::Jets;
-pub use mission::Mission;
+pub use mission::{Mission, MissionError};
 pub use physics::{Robot, Step};
+pub use playback::{Moment, Playback};
+pub use replay::Replay;
 pub use weights::{Score, Weights, WeightsError};

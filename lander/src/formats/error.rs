@@ -1,0 +1,123 @@
+//! What is wrong with an input, and where.
+
+use std::{fmt, io};
+
+use super::glyph::describe;
+use super::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
+use crate::world::{Cave, MissionError};
+
+/// A refused input. The caller knows the file's name, and adds it.
+#[derive(Debug)]
+pub struct InputError {
+    /// Where the fault is, unless it concerns the whole input.
+    pub place: Option<Place>,
+    /// What the fault is.
+    pub cause: Cause,
+}
+
+/// A character of a file, counted from 1 as editors do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// Its line.
+    pub line: usize,
+    /// Its column, in characters.
+    pub column: usize,
+}
+
+/// The reason for an [`InputError`].
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant")]
+#[non_exhaustive]
+pub enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Mission(#[from] MissionError),
+    #[error("this is not UTF-8 text: save the file as UTF-8")]
+    NotUtf8,
+    #[error("the blank space here goes beyond the limit of {MAX_BLANK_BYTES} bytes")]
+    TooMuchBlank,
+    #[error("the line is too long: a map has at most {} squares a side", Cave::MAX_SIDE)]
+    LineTooLong,
+    #[error("the file is empty: a map has its width, its height and then its rows")]
+    Empty,
+    #[error(
+        "the size is missing: add the two lines `{width}` and `{height}`, the width and the \
+         height, above this one"
+    )]
+    MissingSize { width: usize, height: usize },
+    #[error(
+        "the size has only one number: the rows from here on need the two lines `{width}` and \
+         `{height}`, the width and the height, above them"
+    )]
+    HalfSize { width: usize, height: usize },
+    #[error("the file ends after the width: the height and the rows are missing")]
+    MissingHeight,
+    #[error("expected the map's width and height as two whole numbers, but found `{0}`")]
+    BadSize(String),
+    #[error("the width and the height must each be from 1 to {}, not {}", Cave::MAX_SIDE, .0)]
+    SideOutOfRange(String),
+    #[error("the row has {length} squares, but the width is {width}")]
+    RowTooLong { length: usize, width: usize },
+    #[error("too few rows: the height is {height}, but the file ends after {found}")]
+    TooFewRows { found: usize, height: usize },
+    #[error(
+        "too few rows: the height is {height}, but only empty lines follow row {found}; if they \
+         are open rows, fill them with spaces"
+    )]
+    EmptyLinesForRows { found: usize, height: usize },
+    #[error("too many rows: the height is {height}, and each line below the size is a row")]
+    TooManyRows { height: usize },
+    #[error(
+        "the file is cut off in its last row, after {length} of {width} squares; if the rest of \
+         the row is open, end it with a line break"
+    )]
+    CutOff { length: usize, width: usize },
+    #[error("{} is invisible: use a space for an open square, and a visible character for stone", describe(*.0))]
+    Invisible(char),
+    #[error("a carriage return stands alone: save the file with LF or CRLF line ends")]
+    LoneCarriageReturn,
+    #[error("the map has dots and no spaces, but a dot is stone: draw open squares as spaces")]
+    DottedFloor,
+    #[error("a second base: the first `O` is at {first}")]
+    SecondBase { first: Place },
+    #[error("{} is no jet setting: a flight is made of the digits 0 to 7", describe(*.0))]
+    NotJets(char),
+    #[error("the flight is longer than the limit of {MAX_FLIGHT_STEPS} steps")]
+    FlightTooLong,
+}
+
+impl Cause {
+    pub(super) fn at(self, place: Place) -> InputError {
+        InputError { place: Some(place), cause: self }
+    }
+}
+
+impl<C: Into<Cause>> From<C> for InputError {
+    fn from(cause: C) -> InputError {
+        InputError { place: None, cause: cause.into() }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some(place) => write!(f, "{place}: {}", self.cause),
+            None => self.cause.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for InputError {}
+
+impl Place {
+    pub(super) fn start_of(line: usize) -> Place {
+        Place { line, column: 1 }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}, column {}", self.line, self.column)
+    }
+}

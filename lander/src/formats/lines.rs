@@ -1,0 +1,106 @@
+//! The lines of a map file, one at a time and of bounded length.
+
+use std::io::{BufRead, Read};
+use std::mem;
+
+use super::{BYTE_ORDER_MARK, Cause, InputError, MAX_BLANK_BYTES, Place};
+use crate::world::Cave;
+
+/// Twice the widest row of the longest characters.
+const MAX_LINE_BYTES: usize = 2 * Cave::MAX_SIDE as usize * char::MAX_LEN_UTF8;
+
+/// A line, without its line break.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+    /// Only a file's last line can lack one.
+    pub has_line_break: bool,
+}
+
+impl Line<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.text.trim_start().is_empty()
+    }
+
+    pub fn start(&self) -> Place {
+        Place::start_of(self.number)
+    }
+
+    /// The place that follows `characters` characters.
+    pub fn after(&self, characters: usize) -> Place {
+        Place { line: self.number, column: characters + 1 }
+    }
+}
+
+pub(super) struct Lines<R> {
+    reader: R,
+    buffer: String,
+    count: usize,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(reader: R) -> Lines<R> {
+        Lines { reader, buffer: String::new(), count: 0 }
+    }
+
+    /// How many lines have been read.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The next line, or `None` at the end of the file.
+    pub fn read(&mut self) -> Result<Option<Line<'_>>, InputError> {
+        let mut bytes = mem::take(&mut self.buffer).into_bytes();
+        bytes.clear();
+        let length =
+            (&mut self.reader).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes)?;
+        if length == 0 {
+            return Ok(None);
+        }
+        self.count += 1;
+        if length == MAX_LINE_BYTES {
+            return Err(Cause::LineTooLong.at(Place::start_of(self.count)));
+        }
+        self.buffer = String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let column = String::from_utf8_lossy(valid).chars().count() + 1;
+            Cause::NotUtf8.at(Place { line: self.count, column })
+        })?;
+        let line = self.current();
+        match line.text.split_once('\r') {
+            Some((before, _)) => {
+                Err(Cause::LoneCarriageReturn.at(line.after(before.chars().count())))
+            }
+            None => Ok(Some(line)),
+        }
+    }
+
+    /// The next line that is not blank. `skipped` sees the blank ones before it.
+    pub fn read_filled(
+        &mut self,
+        mut skipped: impl FnMut(Line<'_>),
+    ) -> Result<Option<Line<'_>>, InputError> {
+        let mut blank_bytes = 0;
+        while let Some(line) = self.read()? {
+            if !line.is_blank() {
+                return Ok(Some(self.current()));
+            }
+            blank_bytes += line.text.len() + 1;
+            if blank_bytes > MAX_BLANK_BYTES {
+                return Err(Cause::TooMuchBlank.at(line.start()));
+            }
+            skipped(line);
+        }
+        Ok(None)
+    }
+
+    /// The line that was read last.
+    pub fn current(&self) -> Line<'_> {
+        let mut text = self.buffer.trim_end_matches(['\r', '\n']);
+        if self.count == 1 {
+            text = text.trim_start_matches(BYTE_ORDER_MARK);
+        }
+        Line { number: self.count, text, has_line_break: self.buffer.ends_with(['\r', '\n']) }
+    }
+}

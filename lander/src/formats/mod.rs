@@ -1,0 +1,20 @@
+//! Readers for maps and flights. Each streams its input and stops at a stated limit.
+//!
+//! `docs/input.md` lists what they accept and what they refuse.
+
+mod error;
+mod flight;
+mod glyph;
+mod lines;
+mod map;
+mod rows;
+mod size;
+
+pub use error::{Cause, InputError, Place};
+pub use flight::{MAX_FLIGHT_STEPS, read_flight};
+pub use map::{Map, read_map};
+
+/// The most blank space in one stretch, in bytes. It puts an end to an endless input.
+pub const MAX_BLANK_BYTES: usize = 1 << 20;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';

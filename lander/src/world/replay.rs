@@ -1,0 +1,53 @@
+//! The verdict on a whole flight.
+
+use super::{Flight, Mission, Playback, Robot, Score};
+
+/// What a flight achieves on a mission.
+///
+/// ```
+/// use lander::world::{Mission, Replay};
+///
+/// let mission: Mission = "2 1\nO+".parse()?;
+/// let replay = Replay::of(&mission, &"100".parse()?);
+/// assert!(replay.complete);
+/// assert_eq!((replay.score.steps, replay.surplus), (1, 2));
+/// # Ok::<(), lander::formats::InputError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replay {
+    /// What it used, up to the step that completes the mission.
+    pub score: Score,
+    /// Whether it touches every target and then the base.
+    pub complete: bool,
+    /// The targets in the order first touched, as indices into [`Mission::targets`].
+    pub touched: Vec<usize>,
+    /// The other targets, as rising indices.
+    pub missed: Vec<usize>,
+    /// The robot after the last scored step.
+    pub end: Robot,
+    /// How many digits follow the step that completes the mission.
+    pub surplus: usize,
+}
+
+impl Replay {
+    /// Flies `flight` by the plain physics.
+    pub fn of(mission: &Mission, flight: &Flight) -> Replay {
+        let mut playback = Playback::new(mission, flight.jets());
+        let mut score = Score::default();
+        let mut touched = Vec::new();
+        for moment in &mut playback {
+            score.steps += 1;
+            score.fuel += u64::from(moment.jets.fuel());
+            score.wall_hits += u64::from(moment.step.hit_wall);
+            touched.extend(moment.touched);
+        }
+        Replay {
+            score,
+            complete: playback.is_complete(),
+            touched,
+            missed: playback.untouched(),
+            end: playback.robot(),
+            surplus: playback.unflown().len(),
+        }
+    }
+}
