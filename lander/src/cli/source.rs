@@ -1,0 +1,51 @@
+//! A file to read, or `-` for standard input.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use lander::formats::InputError;
+
+use super::Failure;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    StandardInput,
+    File(PathBuf),
+}
+
+impl Source {
+    /// Opens the source for `parse`, and puts its name on any error.
+    pub fn read<T>(
+        &self,
+        parse: impl FnOnce(BufReader<Box<dyn Read>>) -> Result<T, InputError>,
+    ) -> Result<T, Failure> {
+        let parsed = self.open().map_err(InputError::from).map(BufReader::new).and_then(parse);
+        parsed.with_context(|| self.to_string()).map_err(Failure::bad_input)
+    }
+
+    fn open(&self) -> io::Result<Box<dyn Read>> {
+        Ok(match self {
+            Source::StandardInput => Box::new(io::stdin()),
+            Source::File(path) => Box::new(File::open(path)?),
+        })
+    }
+}
+
+impl From<OsString> for Source {
+    fn from(argument: OsString) -> Source {
+        if argument == "-" { Source::StandardInput } else { Source::File(argument.into()) }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Source::StandardInput => f.write_str("standard input"),
+            Source::File(path) => path.display().fmt(f),
+        }
+    }
+}

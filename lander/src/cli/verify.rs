@@ -1,0 +1,117 @@
+//! `lander verify`: replays a flight and scores it.
+
+use anyhow::anyhow;
+use lander::formats::read_flight;
+use lander::world::{Mission, Replay, Robot, Square, Weights};
+use serde::Serialize;
+
+use super::mission::MissionArgs;
+use super::source::Source;
+use super::wording::{self, counted};
+use super::{Failure, Status, output};
+
+/// The most missed targets that the text names. The JSON has them all.
+const NAMED_TARGETS: usize = 20;
+
+#[derive(Debug, clap::Args)]
+pub struct Verify {
+    #[command(flatten)]
+    mission: MissionArgs,
+
+    /// The file with the jet digits, or - for standard input
+    flight: Source,
+
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Verify {
+    pub fn run(self) -> Result<Status, Failure> {
+        if self.mission.map == Source::StandardInput && self.flight == Source::StandardInput {
+            let error = anyhow!("the map and the flight cannot both come from standard input");
+            return Err(Failure::bad_input(error));
+        }
+        let weights = self.mission.weights()?;
+        let mission = self.mission.read_mission()?;
+        let replay = Replay::of(&mission, &self.flight.read(read_flight)?);
+        if self.json {
+            output::json(&Report::new(&mission, &replay, weights))?;
+        } else {
+            output::result(describe(&mission, &replay, weights))?;
+        }
+        Ok(if replay.complete { Status::Success } else { Status::NoFlight })
+    }
+}
+
+#[derive(Serialize)]
+struct Report {
+    complete: bool,
+    steps: u64,
+    fuel: u64,
+    wall_hits: u64,
+    cost: u64,
+    surplus_digits: usize,
+    missed_targets: Vec<[i32; 2]>,
+    end_position: [i32; 2],
+    end_velocity: [i32; 2],
+}
+
+impl Report {
+    fn new(mission: &Mission, replay: &Replay, weights: Weights) -> Report {
+        let Robot { position, velocity } = replay.end;
+        Report {
+            complete: replay.complete,
+            steps: replay.score.steps,
+            fuel: replay.score.fuel,
+            wall_hits: replay.score.wall_hits,
+            cost: weights.of(replay.score),
+            surplus_digits: replay.surplus,
+            missed_targets: missed(mission, replay).map(|square| [square.x, square.y]).collect(),
+            end_position: [position.x, position.y],
+            end_velocity: [velocity.x, velocity.y],
+        }
+    }
+}
+
+fn describe(mission: &Mission, replay: &Replay, weights: Weights) -> String {
+    let verdict = if replay.complete { "complete" } else { "incomplete" };
+    let mut lines = vec![format!("{verdict}: {}", wording::score(replay.score, weights))];
+    if replay.surplus > 0 {
+        let digits = counted(replay.surplus as u64, "digit");
+        lines.push(format!("not scored: {digits} after the mission was complete"));
+    }
+    if !replay.complete {
+        lines.extend([describe_shortfall(mission, replay), describe_end(replay.end)]);
+    }
+    lines.join("\n")
+}
+
+fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
+    let count = replay.missed.len();
+    if count == 0 {
+        return format!("touched every target, but not the base at {} afterwards", mission.base());
+    }
+    let mut names: Vec<String> =
+        missed(mission, replay).take(NAMED_TARGETS).map(|square| square.to_string()).collect();
+    if count > NAMED_TARGETS {
+        names.push(format!("and {} more", count - NAMED_TARGETS));
+    }
+    let targets = counted(mission.targets().len() as u64, "target");
+    format!("missed {count} of {targets}: {}", names.join(" "))
+}
+
+fn describe_end(Robot { position, velocity }: Robot) -> String {
+    format!(
+        "ended in square {}, at pixel {},{} with velocity {},{}",
+        position.square(),
+        position.x,
+        position.y,
+        velocity.x,
+        velocity.y
+    )
+}
+
+fn missed(mission: &Mission, replay: &Replay) -> impl Iterator<Item = Square> {
+    replay.missed.iter().map(|&target| mission.targets()[target])
+}
