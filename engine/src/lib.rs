@@ -1,1 +1,19 @@
 //! Optimal state-space search inside a memory budget.
+//!
+//! There are two search loops. [`best_first`] takes one state at a time from a [`store`], with any
+//! costs. [`layered`] takes a whole region of states at a time, on all threads, with small integer
+//! costs. Both work inside a [`Run`], which holds the budget, the threads and the means to stop,
+//! and both end in an [`Outcome`].
+
+pub mod memory;
+mod outcome;
+mod problem;
+mod run;
+mod search;
+pub mod store;
+
+pub use outcome::{Halt, Outcome, Path};
+pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};
+pub use run::{Progress, Run};
+pub use search::best_first::best_first;
+pub use search::layered;

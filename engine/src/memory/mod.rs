@@ -1,0 +1,34 @@
+//! The memory budget, and the pages that let a search outgrow it.
+//!
+//! Everything large is one of two kinds:
+//!
+//! - A [`Reservation`] stands for memory that must stay in RAM, such as a hash table. It is made
+//!   before the memory is allocated, and fails when the budget is used up.
+//! - A [`Page`] is [`PAGE_BYTES`] that may leave RAM. Pages fill what reservations leave free.
+//!   When that is not enough, the coldest go to the spill file, and come back when next pinned.
+//!
+//! Tables are arrays of pages. Queues, frontiers and logs are [`Parcel`]s appended to pages.
+
+mod budget;
+mod frames;
+mod ledger;
+mod mapping;
+mod page;
+mod parcel;
+mod spill;
+mod stream;
+
+pub use budget::{Budget, Reservation};
+pub use page::{Page, PinMut, PinRef};
+pub use parcel::{Parcel, ParcelWriter};
+pub use spill::{Spill, SpillStats};
+pub use stream::Stream;
+
+/// The size of a [`Page`].
+pub const PAGE_BYTES: usize = 32 << 10;
+
+/// The most heap that a `HashMap<K, V>` uses on its way to `len` entries, while it grows too.
+pub fn map_bytes<K, V>(len: usize) -> usize {
+    let buckets = (len * 8 / 7 + 1).next_power_of_two();
+    buckets * (size_of::<(K, V)>() + 1) * 3 / 2
+}

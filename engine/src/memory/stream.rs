@@ -1,0 +1,84 @@
+//! A list of records that grows at its end and can spill.
+
+use super::{Budget, PAGE_BYTES, Parcel, ParcelWriter, Reservation};
+use crate::Halt;
+
+/// Records gather on the heap until there are this many bytes, so a short stream needs no page.
+const TAIL_BYTES: usize = 4 << 10;
+
+/// Records in the order written, read back in *blocks* that each hold whole records.
+pub struct Stream {
+    blocks: Vec<Parcel>,
+    tail: Vec<u8>,
+    writer: ParcelWriter,
+    size: u64,
+    heap: Reservation,
+}
+
+impl Stream {
+    /// The longest record.
+    pub const MAX_RECORD: usize = PAGE_BYTES;
+
+    /// An empty stream.
+    pub fn new(budget: &Budget) -> Stream {
+        let (writer, heap) = (ParcelWriter::default(), Reservation::empty(budget));
+        Stream { blocks: Vec::new(), tail: Vec::new(), writer, size: 0, heap }
+    }
+
+    /// The bytes in all its records.
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// Appends the record that `parts` make up.
+    #[inline]
+    pub fn push(&mut self, parts: &[&[u8]]) -> Result<(), Halt> {
+        let len: usize = parts.iter().map(|part| part.len()).sum();
+        if self.tail.len() + len > self.tail.capacity() {
+            self.make_room(len)?;
+        }
+        if len > TAIL_BYTES {
+            self.blocks.push(self.writer.write(parts, self.heap.budget())?);
+        } else {
+            parts.iter().for_each(|part| self.tail.extend_from_slice(part));
+        }
+        self.size += len as u64;
+        Ok(())
+    }
+
+    fn make_room(&mut self, len: usize) -> Result<(), Halt> {
+        if self.tail.len() + len > TAIL_BYTES && !self.tail.is_empty() {
+            self.blocks.push(self.writer.write(&[&self.tail], self.heap.budget())?);
+            self.tail.clear();
+        }
+        let capacity = (self.tail.len() + len).next_power_of_two().min(TAIL_BYTES);
+        let capacity = capacity.max(self.tail.capacity());
+        // Twice the fixed part, for the gaps in whatever collection holds the stream.
+        let index = self.blocks.capacity() * size_of::<Parcel>();
+        self.heap.resize(2 * size_of::<Stream>() + capacity + index)?;
+        self.tail.reserve_exact(capacity - self.tail.len());
+        Ok(())
+    }
+
+    /// The number of blocks.
+    pub fn blocks(&self) -> usize {
+        self.blocks.len() + 1
+    }
+
+    /// Lends a block's bytes to `read`.
+    #[inline]
+    pub fn read<T>(&self, block: usize, read: impl FnOnce(&[u8]) -> T) -> Result<T, Halt> {
+        Ok(match self.blocks.get(block) {
+            Some(parcel) => read(&parcel.pin()?),
+            None => read(&self.tail),
+        })
+    }
+
+    /// Lends each block in turn to `read`.
+    pub fn for_each_block<E: From<Halt>>(
+        &self,
+        mut read: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        (0..self.blocks()).try_for_each(|block| self.read(block, &mut read)?)
+    }
+}

@@ -1,0 +1,103 @@
+//! How a search ends.
+
+use std::path::PathBuf;
+
+use crate::Cost;
+
+/// The end of a search. A limit is never mistaken for a proof that there is no path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Outcome<T> {
+    /// The answer.
+    Solved(T),
+    /// Every reachable state was searched, and none is a goal.
+    Impossible,
+    /// The search ended before it knew.
+    Stopped {
+        /// Why.
+        reason: Halt,
+        /// No path costs less.
+        lower_bound: Cost,
+    },
+}
+
+impl<T> Outcome<T> {
+    /// The answer, `None` if there is none, or the reason why neither is known.
+    pub fn into_result(self) -> Result<Option<T>, Halt> {
+        match self {
+            Outcome::Solved(answer) => Ok(Some(answer)),
+            Outcome::Impossible => Ok(None),
+            Outcome::Stopped { reason, .. } => Err(reason),
+        }
+    }
+
+    /// The inverse of [`Outcome::into_result`], given the bound that holds after a stop.
+    pub fn from_result(result: Result<Option<T>, Halt>, lower_bound: Cost) -> Outcome<T> {
+        match result {
+            Ok(Some(answer)) => Outcome::Solved(answer),
+            Ok(None) => Outcome::Impossible,
+            Err(reason) => Outcome::Stopped { reason, lower_bound },
+        }
+    }
+}
+
+/// A way from the start to a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Path<S> {
+    /// Its states, the start and the goal included.
+    pub states: Vec<S>,
+    /// The sum of its moves' costs.
+    pub cost: Cost,
+}
+
+/// Why a search stopped early.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Halt {
+    /// The run's cancellation flag was raised.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// The run's time is up.
+    #[error("the time limit was reached")]
+    TimeLimit,
+    /// Something that cannot spill outgrew the budget.
+    #[error("the memory budget is used up")]
+    Memory,
+    /// A store reached the number of states that it may hold.
+    #[error("the limit on the number of states was reached")]
+    StateLimit,
+    /// The spill file reached the size that it may have.
+    #[error("the spill file reached its limit of {0} bytes")]
+    SpillLimit(u64),
+    /// The system refused to create, extend, write or map the spill file.
+    #[error("cannot spill to {}, where at least {needed} bytes are needed: {cause}", directory.display())]
+    Disk {
+        /// Where the file is.
+        directory: PathBuf,
+        /// The size that the file had to reach.
+        needed: u64,
+        /// The system's words.
+        cause: String,
+    },
+    /// A path's cost does not fit in a [`Cost`].
+    #[error("a path's cost does not fit in 64 bits")]
+    CostOverflow,
+    /// The problem broke a rule that the result depends on.
+    #[error("the problem breaks its contract: {0}")]
+    Contract(&'static str),
+}
+
+impl Halt {
+    /// Whether the search was left whole, so that it can be continued or saved.
+    pub fn is_resumable(&self) -> bool {
+        matches!(self, Halt::Cancelled | Halt::TimeLimit)
+    }
+}
+
+/// `a + b`, short of the value that marks a dead end.
+#[inline(always)]
+pub(crate) fn add_costs(a: Cost, b: Cost) -> Result<Cost, Halt> {
+    match a.saturating_add(b) {
+        Cost::MAX => Err(Halt::CostOverflow),
+        sum => Ok(sum),
+    }
+}

@@ -1,0 +1,155 @@
+//! What all the searches of one job share.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::{self, RecvTimeoutError};
+use crossbeam::utils::CachePadded;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use crate::memory::Budget;
+use crate::{Cost, Halt};
+
+/// The budget, the threads, the means to stop and the counters of a job. Clones share them.
+///
+/// The default has no limits, and uses rayon's global threads.
+#[derive(Clone)]
+pub struct Run {
+    budget: Budget,
+    threads: Option<Arc<ThreadPool>>,
+    cancelled: Arc<AtomicBool>,
+    began: Instant,
+    deadline: Option<Instant>,
+    counters: Arc<CachePadded<Counters>>,
+}
+
+#[derive(Default)]
+struct Counters {
+    states: AtomicU64,
+    frontier: AtomicU64,
+    cost: AtomicU64,
+}
+
+/// A run's counters at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// The time since the run was made.
+    pub elapsed: Duration,
+    /// The states expanded, over all its searches.
+    pub states: u64,
+    /// The bytes that wait in the current search's queue.
+    pub frontier_bytes: u64,
+    /// The cost that the current search has reached.
+    pub cost: Cost,
+    /// The bytes of the budget in use.
+    pub memory_bytes: u64,
+    /// The most bytes that the spill file has held.
+    pub spilled_bytes: u64,
+}
+
+impl Default for Run {
+    fn default() -> Run {
+        Run::new(Budget::unlimited())
+    }
+}
+
+impl Run {
+    /// A run whose searches keep to `budget`.
+    pub fn new(budget: Budget) -> Run {
+        Run {
+            budget,
+            threads: None,
+            cancelled: Arc::default(),
+            began: Instant::now(),
+            deadline: None,
+            counters: Arc::default(),
+        }
+    }
+
+    /// Gives the run `count` threads of its own.
+    pub fn with_threads(mut self, count: NonZeroUsize) -> Result<Run, ThreadPoolBuildError> {
+        self.threads = Some(Arc::new(ThreadPoolBuilder::new().num_threads(count.get()).build()?));
+        Ok(self)
+    }
+
+    /// Stops searches once `limit` has passed from now, unless they must stop sooner already.
+    pub fn with_time_limit(mut self, limit: Duration) -> Run {
+        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        self
+    }
+
+    /// A flag that stops every search when it is raised, from any thread or a signal handler.
+    pub fn cancel_flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.cancelled)
+    }
+
+    /// The memory budget.
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// The number of threads that parallel work gets.
+    pub fn threads(&self) -> usize {
+        self.threads.as_deref().map_or_else(rayon::current_num_threads, |t| t.current_num_threads())
+    }
+
+    /// Does `work` so that rayon's iterators inside it use the run's threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.threads {
+            Some(threads) => threads.install(work),
+            None => work(),
+        }
+    }
+
+    /// Fails if it is time to stop. Long work calls this many times a second.
+    pub fn check(&self) -> Result<(), Halt> {
+        if self.cancelled.load(Relaxed) {
+            Err(Halt::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Halt::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The counters now.
+    pub fn progress(&self) -> Progress {
+        Progress {
+            elapsed: self.began.elapsed(),
+            states: self.counters.states.load(Relaxed),
+            frontier_bytes: self.counters.frontier.load(Relaxed),
+            cost: self.counters.cost.load(Relaxed),
+            memory_bytes: self.budget.used(),
+            spilled_bytes: self.budget.spill_stats().peak_bytes,
+        }
+    }
+
+    /// Does `work`, while another thread calls `observer` at every `interval` and once at the end.
+    pub fn observe<T>(
+        &self,
+        interval: Duration,
+        mut observer: impl FnMut(Progress) + Send,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        std::thread::scope(|scope| {
+            // Dropping the sender ends the observer, even if `work` panics.
+            let (_working, finished) = channel::bounded::<()>(0);
+            scope.spawn(move || {
+                while finished.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
+                    observer(self.progress());
+                }
+                observer(self.progress());
+            });
+            work()
+        })
+    }
+
+    /// Publishes a search's newly expanded states, and where it stands.
+    pub(crate) fn report(&self, new_states: u64, frontier_bytes: u64, cost: Cost) {
+        self.counters.states.fetch_add(new_states, Relaxed);
+        self.counters.frontier.store(frontier_bytes, Relaxed);
+        self.counters.cost.store(cost, Relaxed);
+    }
+}

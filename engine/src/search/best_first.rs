@@ -1,0 +1,47 @@
+//! A*: one state at a time, with any costs.
+
+use crate::outcome::add_costs;
+use crate::store::Store;
+use crate::{Halt, Outcome, Path, Problem, Run};
+
+/// Finds a cheapest path from `problem`'s start to a goal, keeping the states in `store`.
+///
+/// After a cancellation or a time limit, a second call with the same store goes on from there.
+pub fn best_first<P: Problem, S: Store<P>>(
+    problem: &P,
+    store: &mut S,
+    run: &Run,
+) -> Outcome<Path<P::State>> {
+    let result = search(problem, store, run);
+    store.report(run);
+    Outcome::from_result(result, store.lower_bound())
+}
+
+fn search<P: Problem, S: Store<P>>(
+    problem: &P,
+    store: &mut S,
+    run: &Run,
+) -> Result<Option<Path<P::State>>, Halt> {
+    store.seed(problem)?;
+    while let Some((state, cost)) = store.pop(problem, run)? {
+        if problem.is_goal(&state) {
+            return Ok(Some(Path { states: store.path_to(problem, state, run)?, cost }));
+        }
+        let mut failure = None;
+        problem.successors(
+            &state,
+            #[inline(always)]
+            |next, move_cost| {
+                let pushed = add_costs(cost, move_cost)
+                    .and_then(|next_cost| store.push(problem, &state, next, next_cost));
+                if let Err(halt) = pushed {
+                    failure = Some(halt);
+                }
+            },
+        );
+        if let Some(halt) = failure {
+            return Err(halt);
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,178 @@
+//! Search by layers of equal cost, a region at a time, on all threads.
+//!
+//! The loop knows nothing of states. A [`Kernel`] keeps one page of its own for each [`Region`],
+//! and mails parcels of states to other regions and later costs. The loop delivers them in order of
+//! cost. A [`Filter`] can keep the search to a part of the space, and free what is left behind.
+
+mod kernel;
+mod mail;
+mod outbox;
+mod tables;
+mod visit;
+mod worker;
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+pub use self::kernel::{Address, Filter, KeepAll, Kernel, Region, Verdict};
+use self::mail::{Letter, Mail, Turn, share_out};
+use self::tables::Tables;
+pub use self::visit::Visit;
+use self::worker::{Job, Worker};
+use crate::memory::{Parcel, ParcelWriter, Reservation};
+use crate::{Cost, Halt, Outcome, Run};
+
+/// Less mail than this is done before another thread would have woken.
+const LEAST_SHARE_BYTES: usize = 48 << 10;
+
+/// The layer in which a search found its first goals.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Goal {
+    /// Its cost.
+    pub cost: Cost,
+    /// The regions that have a goal, in order.
+    pub regions: Vec<Region>,
+}
+
+/// Bytes that a kernel put aside with [`Visit::note`].
+pub struct Note {
+    /// The layer.
+    pub cost: Cost,
+    /// The region.
+    pub region: Region,
+    /// The bytes.
+    pub parcel: Parcel,
+}
+
+/// A layered search: its tables and its frontier.
+pub struct Layers {
+    tables: Tables,
+    mail: Mail,
+    mail_bytes: u64,
+    seed_writer: ParcelWriter,
+    notes: Vec<Note>,
+    /// The layer being worked on, and the regions that it has entered and found goals in so far.
+    cost: Cost,
+    entered: Vec<Region>,
+    goals: Vec<Region>,
+    memory: Reservation,
+}
+
+impl Layers {
+    /// A search with no mail yet, that draws on `run`'s budget.
+    pub fn new(run: &Run) -> Layers {
+        Layers {
+            tables: Tables::new(run.budget()),
+            mail: Mail::default(),
+            mail_bytes: 0,
+            seed_writer: ParcelWriter::default(),
+            notes: Vec::new(),
+            cost: 0,
+            entered: Vec::new(),
+            goals: Vec::new(),
+            memory: Reservation::empty(run.budget()),
+        }
+    }
+
+    /// Mails start states, at cost 0.
+    pub fn seed(&mut self, to: Address, kind: u8, parts: &[&[u8]]) -> Result<(), Halt> {
+        let parcel = self.seed_writer.write(parts, self.memory.budget())?;
+        self.mail_bytes += parcel.size() as u64;
+        self.mail.add(Turn { cost: 0, pass: to.pass }, vec![Letter { key: to.rank, kind, parcel }]);
+        Ok(())
+    }
+
+    /// Runs until a layer with a goal is complete, or there is no more mail.
+    ///
+    /// The outcome speaks only of the states that `filter` kept. After a cancellation or a time
+    /// limit, a second call goes on from there.
+    pub fn search<K: Kernel>(
+        &mut self,
+        kernel: &K,
+        filter: &mut (impl Filter + Send),
+        run: &Run,
+    ) -> Outcome<Goal> {
+        let result = run.install(|| self.run_layers(kernel, filter, run));
+        Outcome::from_result(result, self.cost)
+    }
+
+    /// Copies the start of a region's table to `head`, and says whether the region was reached.
+    /// Of a retired region, [`Kernel::KEPT_BYTES`] can be read.
+    pub fn read_head(&self, region: Region, head: &mut [u8]) -> Result<bool, Halt> {
+        self.tables.read_head(region, head)
+    }
+
+    /// The notes on `region` in the layer of `cost`, once that layer is complete.
+    pub fn notes(&self, region: Region, cost: Cost) -> &[Note] {
+        let before = self.notes.partition_point(|note| (note.cost, note.region) < (cost, region));
+        let rest = &self.notes[before..];
+        &rest[..rest.iter().take_while(|note| (note.cost, note.region) == (cost, region)).count()]
+    }
+
+    fn run_layers<K: Kernel>(
+        &mut self,
+        kernel: &K,
+        filter: &mut impl Filter,
+        run: &Run,
+    ) -> Result<Option<Goal>, Halt> {
+        let workers: Vec<Mutex<Option<Worker<K>>>> =
+            (0..run.threads()).map(|_| Mutex::default()).collect();
+        loop {
+            while let Some(turn) = self.mail.next_turn().filter(|turn| turn.cost == self.cost) {
+                run.check()?;
+                self.run_turn(turn, kernel, filter, &workers, run)?;
+            }
+            let first_note = self.notes.partition_point(|note| note.cost < self.cost);
+            self.notes[first_note..].sort_unstable_by_key(|note| note.region);
+            if !self.goals.is_empty() {
+                self.goals.sort_unstable();
+                self.goals.dedup();
+                self.mail = Mail::default();
+                return Ok(Some(Goal { cost: self.cost, regions: self.goals.clone() }));
+            }
+            let Some(Turn { cost, .. }) = self.mail.next_turn() else { return Ok(None) };
+            filter.layer_done(&self.entered)?;
+            self.entered.clear();
+            self.cost = cost;
+            let is_retired = |region| Ok(filter.verdict(region, cost)? == Verdict::Retire);
+            self.tables.retire(K::KEPT_BYTES, is_retired)?;
+        }
+    }
+
+    fn run_turn<K: Kernel>(
+        &mut self,
+        turn: Turn,
+        kernel: &K,
+        filter: &impl Filter,
+        workers: &[Mutex<Option<Worker<K>>>],
+        run: &Run,
+    ) -> Result<(), Halt> {
+        // Letters are copied as they are shared out and sorted, while the next ones are written.
+        let letters = 4 * self.mail.letters() * size_of::<Letter>();
+        self.memory.cover(letters + 2 * self.notes.len() * size_of::<Note>())?;
+
+        let shares = share_out(self.mail.take(turn), workers.len(), LEAST_SHARE_BYTES);
+        let job = Job { kernel, filter, tables: &self.tables, run, turn };
+        let sweep = |(share, worker): (_, &Mutex<Option<Worker<K>>>)| match &mut *worker.lock() {
+            Some(worker) => worker.sweep(&job, share),
+            idle => idle.insert(Worker::new(kernel, run)?).sweep(&job, share),
+        };
+        let results: Vec<_> = shares.into_par_iter().zip(workers).map(sweep).collect();
+
+        let mut states = 0;
+        for worker in &workers[..results.len()] {
+            let Some(Worker { outbox, .. }) = &mut *worker.lock() else { continue };
+            outbox.bundles.drain(..).for_each(|(turn, bundle)| self.mail.add(turn, bundle));
+            self.notes.append(&mut outbox.notes);
+            self.goals.append(&mut outbox.goals);
+            states += std::mem::take(&mut outbox.states);
+            let net_bytes = std::mem::take(&mut outbox.net_bytes);
+            self.mail_bytes = self.mail_bytes.wrapping_add_signed(net_bytes);
+        }
+        run.report(states, self.mail_bytes, turn.cost);
+        self.tables.absorb_new(&mut self.entered)?;
+        // A failure loses mail, so it must not hide behind a stop that could be resumed.
+        let halts = results.into_iter().filter_map(Result::err);
+        halts.min_by_key(Halt::is_resumable).map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,106 @@
+//! Each region's table, and what is kept of it after it retires.
+
+use std::borrow::Cow;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::Region;
+use crate::Halt;
+use crate::memory::{Budget, Page, Parcel, ParcelWriter, Reservation, map_bytes};
+
+pub(super) struct Tables {
+    /// Unchanged while threads work, so they read it without a lock.
+    live: FxHashMap<Region, Page>,
+    /// Made during the current turn.
+    new: Mutex<FxHashMap<Region, Page>>,
+    most_live: usize,
+    made_since_retiring: usize,
+    kept: FxHashMap<Region, Parcel>,
+    kept_writer: ParcelWriter,
+    memory: Reservation,
+}
+
+impl Tables {
+    pub fn new(budget: &Budget) -> Tables {
+        Tables {
+            live: FxHashMap::default(),
+            new: Mutex::default(),
+            most_live: 0,
+            made_since_retiring: 0,
+            kept: FxHashMap::default(),
+            kept_writer: ParcelWriter::default(),
+            memory: Reservation::empty(budget),
+        }
+    }
+
+    #[inline]
+    pub fn get_or_make(&self, region: Region) -> Result<Cow<'_, Page>, Halt> {
+        if let Some(page) = self.live.get(&region) {
+            return Ok(Cow::Borrowed(page));
+        }
+        if let Some(page) = self.new.lock().get(&region) {
+            return Ok(Cow::Owned(page.clone()));
+        }
+        let page = Page::zeroed(self.memory.budget())?;
+        Ok(Cow::Owned(self.new.lock().entry(region).or_insert(page).clone()))
+    }
+
+    /// Ends a turn, and adds the regions that it reached for the first time to `entered`.
+    pub fn absorb_new(&mut self, entered: &mut Vec<Region>) -> Result<(), Halt> {
+        let count = self.new.get_mut().len();
+        self.made_since_retiring += count;
+        self.most_live = self.most_live.max(self.live.len() + count);
+        self.cover(0)?;
+        entered.extend(self.new.get_mut().keys());
+        self.live.extend(self.new.get_mut().drain());
+        Ok(())
+    }
+
+    /// Frees the tables that `is_retired` names, all but their first `kept_bytes`.
+    ///
+    /// It looks only when the tables have grown by a share, so that it costs little for each.
+    pub fn retire(
+        &mut self,
+        kept_bytes: usize,
+        is_retired: impl Fn(Region) -> Result<bool, Halt>,
+    ) -> Result<(), Halt> {
+        if self.made_since_retiring * 8 < self.live.len() {
+            return Ok(());
+        }
+        self.made_since_retiring = 0;
+        let mut retired = Vec::new();
+        for &region in self.live.keys() {
+            retired.extend(is_retired(region)?.then_some(region));
+        }
+        retired.sort_unstable();
+        self.cover(retired.len())?;
+        for region in retired {
+            if let (Some(page), 1..) = (self.live.remove(&region), kept_bytes) {
+                let head = &page.pin()?[..kept_bytes];
+                self.kept.insert(region, self.kept_writer.write(&[head], self.memory.budget())?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the start of a region's table, retired or not. Says whether it was ever reached.
+    pub fn read_head(&self, region: Region, head: &mut [u8]) -> Result<bool, Halt> {
+        let mut copy = |bytes: &[u8]| {
+            let source = bytes.get(..head.len());
+            head.copy_from_slice(source.ok_or(Halt::Contract("more is read than was kept"))?);
+            Ok(true)
+        };
+        match (self.live.get(&region), self.kept.get(&region)) {
+            (Some(page), _) => copy(&page.pin()?[..]),
+            (_, Some(parcel)) => copy(&parcel.pin()?),
+            (None, None) => Ok(false),
+        }
+    }
+
+    fn cover(&mut self, more_kept: usize) -> Result<(), Halt> {
+        // Removals leave tombstones, which can make the map grow once more than its length needs.
+        let live = map_bytes::<Region, Page>(2 * self.most_live);
+        self.memory.cover(live + map_bytes::<Region, Parcel>(self.kept.len() + more_kept))
+    }
+}

@@ -1,0 +1,82 @@
+//! A kernel's view of the search while it works on one address.
+
+use std::borrow::Cow;
+
+use super::mail::Letter;
+use super::outbox::{Outbox, Sweep};
+use super::tables::Tables;
+use super::{Address, Note, Region};
+use crate::memory::{Budget, Page, Parcel};
+use crate::outcome::add_costs;
+use crate::{Cost, Halt};
+
+/// One address's mail in one layer, with its region's table and the means to reply.
+pub struct Visit<'a> {
+    pub(super) sweep: Sweep,
+    pub(super) address: Address,
+    pub(super) region: Region,
+    pub(super) inbox: &'a [Letter],
+    pub(super) tables: &'a Tables,
+    pub(super) outbox: &'a mut Outbox,
+    pub(super) budget: &'a Budget,
+}
+
+impl<'a> Visit<'a> {
+    /// The cost of the layer.
+    pub fn cost(&self) -> Cost {
+        self.sweep.turn.cost
+    }
+
+    /// The address visited.
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// Its region.
+    pub fn region(&self) -> Region {
+        self.region
+    }
+
+    /// The parcels that have come, each with the kind that its sender gave it, in no set order.
+    #[inline]
+    pub fn inbox(&self) -> impl Iterator<Item = (u8, &'a Parcel)> + use<'a> {
+        self.inbox.iter().map(|letter| (letter.kind, &letter.parcel))
+    }
+
+    /// The region's table, which is all zeros at first.
+    #[inline]
+    pub fn table(&self) -> Result<Cow<'a, Page>, Halt> {
+        self.tables.get_or_make(self.region)
+    }
+
+    /// Mails `parts` as one parcel, to be read in the layer that costs `delay` more than this.
+    #[inline]
+    pub fn send(
+        &mut self,
+        delay: Cost,
+        to: Address,
+        kind: u8,
+        parts: &[&[u8]],
+    ) -> Result<(), Halt> {
+        let cost = add_costs(self.cost(), delay)?;
+        self.outbox.send(self.sweep, (cost, to), kind, parts, self.budget)
+    }
+
+    /// Keeps `parts` as a [`Note`] on this region and cost, for use after the search.
+    pub fn note(&mut self, parts: &[&[u8]]) -> Result<(), Halt> {
+        let parcel = self.outbox.note_writer.write(parts, self.budget)?;
+        self.outbox.notes.push(Note { cost: self.cost(), region: self.region, parcel });
+        Ok(())
+    }
+
+    /// Counts states that were reached for the first time.
+    #[inline]
+    pub fn count_states(&mut self, states: u64) {
+        self.outbox.states += states;
+    }
+
+    /// Says that this region has a goal at this cost. The search ends when the layer is complete.
+    pub fn found_goal(&mut self) {
+        self.outbox.goals.push(self.region);
+    }
+}

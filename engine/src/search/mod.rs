@@ -1,0 +1,4 @@
+//! The two search loops.
+
+pub mod best_first;
+pub mod layered;

@@ -1,0 +1,46 @@
+//! Where [`best_first`](crate::best_first) keeps its states and its queue.
+//!
+//! | Store | Needs | A state takes | Bound | At the memory cap |
+//! | --- | --- | --- | --- | --- |
+//! | [`HashStore`] | `Hash + Eq` states | itself and about 20 bytes | admissible | stops |
+//! | [`PackedStore`] | a [`Numbered`](crate::Numbered) problem | 3 bytes and a bit, reached or not | consistent | spills |
+//!
+//! Tables of a bit or two a state belong to the kernels of [`layered`](crate::layered).
+
+mod chunked;
+mod hash;
+mod packed;
+
+pub use hash::HashStore;
+pub use packed::PackedStore;
+
+use crate::{Cost, Halt, Problem, Run};
+
+/// The reached states of one search, the way back from each, and the queue of those to expand.
+pub trait Store<P: Problem> {
+    /// Queues the start, unless the search has begun already.
+    fn seed(&mut self, problem: &P) -> Result<(), Halt>;
+
+    /// The queued state with the least cost plus remaining cost, and its cost.
+    ///
+    /// This is also where a store heeds the run's stops, at moments when it can be resumed.
+    fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt>;
+
+    /// Offers `state` at `cost`, as a successor of `parent`, the state last popped.
+    fn push(
+        &mut self,
+        problem: &P,
+        parent: &P::State,
+        state: P::State,
+        cost: Cost,
+    ) -> Result<(), Halt>;
+
+    /// The states from the start to `goal`, the state last popped.
+    fn path_to(&mut self, problem: &P, goal: P::State, run: &Run) -> Result<Vec<P::State>, Halt>;
+
+    /// A cost that no path to a goal is below.
+    fn lower_bound(&self) -> Cost;
+
+    /// Publishes the store's progress.
+    fn report(&mut self, run: &Run);
+}

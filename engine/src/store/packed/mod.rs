@@ -1,0 +1,209 @@
+//! A store of 3 bytes a state.
+//!
+//! The 3 bytes are all spent on the way back. The queue carries the cost, and the first pop of a
+//! state wins, which is right as long as the remaining cost is consistent.
+
+mod links;
+mod offers;
+mod queue;
+mod record;
+mod settled;
+
+use bitvec::slice::BitSlice;
+
+use self::links::Links;
+use self::offers::{Group, Offers};
+use self::queue::Queue;
+use self::record::{Entry, Record, region_of};
+use self::settled::Settled;
+use super::Store;
+use crate::outcome::add_costs;
+use crate::{Cost, DEAD_END, Halt, Link, Numbered, Run};
+
+const POPS_BETWEEN_CHECKS: u64 = 1 << 12;
+
+/// Dense arrays of 3 bytes a state, one for each region, made on first touch.
+///
+/// The remaining cost must be *consistent*: no move may lower it by more than the move costs. A
+/// search that meets such a move stops with [`Halt::Contract`].
+pub struct PackedStore {
+    settled: Settled,
+    links: Links,
+    queue: Queue,
+    offers: Offers,
+    batch: Batch,
+    unreported: u64,
+}
+
+/// States of one region and one estimate that are settled, and wait to be expanded.
+#[derive(Default)]
+struct Batch {
+    region: u64,
+    shared_remaining_cost: Option<Cost>,
+    entries: Vec<Entry>,
+}
+
+impl PackedStore {
+    /// An empty store for `P`'s states that draws on `run`'s budget.
+    pub fn new<P: Numbered>(_problem: &P, run: &Run) -> PackedStore {
+        const { assert!(0 < P::REGION_STATES && P::REGION_STATES <= 1 << 16) };
+        PackedStore {
+            settled: Settled::new(P::REGION_STATES, run.budget()),
+            links: Links::new(P::REGION_STATES, run.budget()),
+            queue: Queue::new(run.budget()),
+            offers: Offers::new(),
+            batch: Batch::default(),
+            unreported: 0,
+        }
+    }
+
+    /// Moves the offers that can still matter into the queue.
+    #[inline(never)]
+    fn queue_offers(&mut self, problem: &impl Numbered) -> Result<(), Halt> {
+        let PackedStore { offers, settled, queue, .. } = self;
+        let mut queue_entries = |region, cost, remaining, entries: &mut [Entry]| {
+            if remaining == DEAD_END {
+                return Ok(());
+            }
+            let estimate = add_costs(cost, remaining)?;
+            if estimate < queue.estimate() {
+                return Err(Halt::Contract("the remaining cost is not consistent"));
+            }
+            let (_, mut bits) = settled.pin(region)?;
+            // Settling them for a moment weeds out the repeats too.
+            let entries = settle(entries, &mut bits);
+            entries.iter().for_each(|entry| bits.set(entry.offset(), false));
+            drop(bits);
+            if entries.is_empty() {
+                Ok(())
+            } else {
+                queue.push(estimate, Record { region, entries })
+            }
+        };
+        offers.drain(|&mut Group { region, cost, ref mut entries }| {
+            if let Some(remaining) = problem.region_remaining_cost(region) {
+                return queue_entries(region, cost, remaining, entries);
+            }
+            let remaining =
+                |entry: &Entry| problem.remaining_cost(&problem.state(entry.number(region)));
+            entries.sort_by_cached_key(remaining);
+            let mut alike = entries.chunk_by_mut(|a, b| remaining(a) == remaining(b));
+            alike.try_for_each(|entries| {
+                queue_entries(region, cost, remaining(&entries[0]), entries)
+            })
+        })
+    }
+
+    /// Settles the queue's next states. Says whether there were any.
+    #[inline(never)]
+    fn next_batch<P: Numbered>(&mut self, problem: &P, run: &Run) -> Result<bool, Halt> {
+        self.queue_offers(problem)?;
+        if self.unreported >= POPS_BETWEEN_CHECKS {
+            Store::<P>::report(self, run);
+        }
+        if self.unreported == 0 {
+            run.check()?;
+        }
+        while let Some(region) = self.queue.next_region()? {
+            let batch = &mut self.batch.entries;
+            let (slot, mut bits) = self.settled.pin(region)?;
+            self.queue.serve(region, |entries| {
+                let start = batch.len();
+                batch.extend_from_slice(entries);
+                let new = settle(&mut batch[start..], &mut bits).len();
+                batch.truncate(start + new);
+            })?;
+            drop(bits);
+            if !batch.is_empty() {
+                self.links.write(slot, batch)?;
+                self.unreported += batch.len() as u64;
+                self.batch.region = region;
+                self.batch.shared_remaining_cost = problem.region_remaining_cost(region);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn offer<P: Numbered>(&mut self, number: u64, link: Link, cost: Cost) -> Result<(), Halt> {
+        let entry = Entry::new(number, link);
+        if entry.offset() >= P::REGION_STATES {
+            return Err(Halt::Contract("a state's number is beyond the end of its region"));
+        }
+        self.offers.add(region_of(number), cost, entry);
+        Ok(())
+    }
+}
+
+/// Sets the bits of `entries`, and returns those whose bits were clear.
+#[inline]
+fn settle<'a>(entries: &'a mut [Entry], bits: &mut BitSlice) -> &'a [Entry] {
+    let mut kept = 0;
+    for index in 0..entries.len() {
+        // No branch: it would be mispredicted half the time.
+        let entry = entries[index];
+        entries[kept] = entry;
+        kept += usize::from(!bits.replace(entry.offset(), true));
+    }
+    &entries[..kept]
+}
+
+impl<P: Numbered> Store<P> for PackedStore {
+    fn seed(&mut self, problem: &P) -> Result<(), Halt> {
+        if self.settled.is_empty() {
+            self.offer::<P>(problem.number(&problem.start()), Link::default(), 0)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
+        if self.batch.entries.is_empty() && !self.next_batch(problem, run)? {
+            return Ok(None);
+        }
+        Ok(self.batch.entries.pop().map(|entry| {
+            let state = problem.state(entry.number(self.batch.region));
+            let shared = self.batch.shared_remaining_cost;
+            let remaining = shared.unwrap_or_else(|| problem.remaining_cost(&state));
+            (state, self.queue.estimate() - remaining)
+        }))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, problem: &P, from: &P::State, to: P::State, cost: Cost) -> Result<(), Halt> {
+        if self.offers.is_full() {
+            self.queue_offers(problem)?;
+        }
+        self.offer::<P>(problem.number(&to), problem.link(from, &to), cost)
+    }
+
+    fn path_to(&mut self, problem: &P, goal: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {
+        let start = problem.number(&problem.start());
+        let mut states = Vec::new();
+        let mut state = goal;
+        while problem.number(&state) != start {
+            let number = problem.number(&state);
+            let offset = Entry::new(number, Link::default()).offset();
+            let (slot, mut bits) = self.settled.pin(region_of(number))?;
+            // Clearing the bit on the way makes a cycle of wrong links show, too.
+            if offset >= P::REGION_STATES || !bits.replace(offset, false) {
+                return Err(Halt::Contract("a link does not lead back to the start"));
+            }
+            drop(bits);
+            let previous = problem.unlink(&state, self.links.read(slot, offset)?);
+            states.push(std::mem::replace(&mut state, previous));
+        }
+        states.push(state);
+        states.reverse();
+        Ok(states)
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.queue.estimate()
+    }
+
+    fn report(&mut self, run: &Run) {
+        run.report(std::mem::take(&mut self.unreported), self.queue.bytes(), self.queue.estimate());
+    }
+}

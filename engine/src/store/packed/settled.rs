@@ -1,0 +1,68 @@
+//! One bit a state: whether its cheapest way is known.
+
+use bitvec::prelude::*;
+use parking_lot::MappedRwLockWriteGuard;
+use rustc_hash::FxHashMap;
+
+use crate::Halt;
+use crate::memory::{Budget, PAGE_BYTES, Page, Reservation};
+
+/// A region's place among the arrays. Slots are given out in the order of first touch.
+#[derive(Clone, Copy)]
+pub(super) struct Slot(pub u32);
+
+pub(super) type Bits<'a> = MappedRwLockWriteGuard<'a, BitSlice<usize>>;
+
+/// These bits are apart from the links because only they are read during the search. At a 24th of
+/// the size, they stay in cache, and in RAM when the links spill.
+pub(super) struct Settled {
+    slots: FxHashMap<u64, Slot>,
+    pages: Vec<Page>,
+    region_bytes: usize,
+    memory: Reservation,
+}
+
+impl Settled {
+    pub fn new(region_states: usize, budget: &Budget) -> Settled {
+        Settled {
+            slots: FxHashMap::default(),
+            pages: Vec::new(),
+            region_bytes: region_states.div_ceil(64) * 8,
+            memory: Reservation::empty(budget),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    /// The region's slot and bits, which are made on first touch.
+    #[inline]
+    pub fn pin(&mut self, region: u64) -> Result<(Slot, Bits<'_>), Halt> {
+        let slot = match self.slots.get(&region) {
+            Some(&slot) => slot,
+            None => self.add(region)?,
+        };
+        let in_page = PAGE_BYTES / self.region_bytes;
+        let page = self.pages[slot.0 as usize / in_page].pin_mut()?;
+        let bytes = slot.0 as usize % in_page * self.region_bytes;
+        let bits = MappedRwLockWriteGuard::map(page, |page| {
+            let words: &mut [usize] =
+                bytemuck::cast_slice_mut(&mut page[bytes..][..self.region_bytes]);
+            words.view_bits_mut()
+        });
+        Ok((slot, bits))
+    }
+
+    #[cold]
+    fn add(&mut self, region: u64) -> Result<Slot, Halt> {
+        let slot = self.slots.len();
+        self.memory.cover(crate::memory::map_bytes::<u64, Slot>(slot + 1))?;
+        if slot.is_multiple_of(PAGE_BYTES / self.region_bytes) {
+            self.pages.push(Page::zeroed(self.memory.budget())?);
+        }
+        let slot = Slot(u32::try_from(slot).map_err(|_| Halt::StateLimit)?);
+        self.slots.insert(region, slot);
+        Ok(slot)
+    }
+}
