@@ -2,4 +2,6 @@
 //! returns to its base, at the least cost.
 
 pub mod formats;
+pub mod plan;
+pub mod space;
 pub mod world;

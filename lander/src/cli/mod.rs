@@ -3,6 +3,7 @@
 mod exit;
 mod mission;
 pub mod output;
+mod solve;
 mod source;
 mod verify;
 mod wording;
@@ -13,6 +14,8 @@ use exit::{Failure, Status};
 #[derive(Debug, clap::Parser)]
 #[command(name = "lander", version)]
 pub enum Command {
+    /// Find a flight
+    Solve(solve::Solve),
     /// Replay a flight and score it
     Verify(verify::Verify),
 }
@@ -20,6 +23,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<Status, Failure> {
         match self {
+            Command::Solve(solve) => solve.run(),
             Command::Verify(verify) => verify.run(),
         }
     }

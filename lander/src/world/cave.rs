@@ -91,13 +91,27 @@ impl Cave {
     #[inline]
     pub fn surroundings(&self, square: Square) -> Surroundings {
         let first = square.offset(-1, -1);
-        let mut stone = 0;
+        let is_inside = self.contains(first) && self.contains(first.offset(3, 3));
+        let mut open = 0;
         for row in 0..4 {
-            for column in 0..4 {
-                stone |= u16::from(!self.is_open(first.offset(column, row))) << (4 * row + column);
-            }
+            let start = first.offset(0, row);
+            let line = if is_inside { self.four_from(start) } else { self.four_at_edge(start) };
+            open |= line << (4 * row);
         }
-        Surroundings { origin: first.corner(), stone }
+        Surroundings { origin: first.corner(), stone: !open }
+    }
+
+    /// A bit for each of four squares in a row, all on the map: whether it is open.
+    #[inline(always)]
+    fn four_from(&self, start: Square) -> u16 {
+        let (index, words) = (self.index(start), self.open.as_raw_slice());
+        let pair = u128::from(words[(index + 3) / 64]) << 64 | u128::from(words[index / 64]);
+        (pair >> (index % 64)) as u16 & 0xf
+    }
+
+    #[cold]
+    fn four_at_edge(&self, start: Square) -> u16 {
+        (0..4).map(|column| u16::from(self.is_open(start.offset(column, 0))) << column).sum()
     }
 }
 
@@ -118,6 +132,13 @@ pub struct Surroundings {
 impl Surroundings {
     const COLUMNS: [u16; 32] = Self::overlaps(0x1111, 1);
     const ROWS: [u16; 32] = Self::overlaps(0x000f, 4);
+
+    /// Whether the square `right` columns and `down` rows from the robot's is open. Both are
+    /// from -1 to 2.
+    #[inline]
+    pub fn is_open(self, right: i32, down: i32) -> bool {
+        self.stone >> (4 * (down + 1) + right + 1) & 1 == 0
+    }
 
     /// For each pixel along one axis, the bits of the lines of squares that a robot there overlaps.
     const fn overlaps(first_line: u16, stride: usize) -> [u16; 32] {

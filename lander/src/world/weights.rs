@@ -55,6 +55,19 @@ impl Weights {
         self.wall
     }
 
+    /// The same proportions in the smallest whole numbers, and the factor taken out.
+    pub fn in_lowest_terms(self) -> (Weights, u32) {
+        let factor = gcd(gcd(self.step, self.fuel), self.wall);
+        (
+            Weights {
+                step: self.step / factor,
+                fuel: self.fuel / factor,
+                wall: self.wall / factor,
+            },
+            factor,
+        )
+    }
+
     /// The cost of one step.
     #[inline(always)]
     pub fn of_step(self, jets: Jets, hit_wall: bool) -> u64 {
@@ -68,6 +81,10 @@ impl Weights {
             + u64::from(self.fuel) * score.fuel
             + u64::from(self.wall) * score.wall_hits
     }
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
 }
 
 impl fmt::Display for Weights {

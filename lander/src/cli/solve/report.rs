@@ -1,0 +1,148 @@
+//! The result of `solve`, for programs and for people.
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+use engine::{Halt, Run};
+use indicatif::HumanCount;
+use lander::plan::{Method, NoFlight, Plan, Record, Store};
+use lander::world::{Score, Weights};
+use serde::Serialize;
+
+use super::resources::peak_memory;
+use crate::cli::wording::{self, counted};
+use crate::cli::{Failure, Status};
+
+#[derive(Serialize)]
+pub struct Report {
+    status: Verdict,
+    stop_reason: StopReason,
+    pub jets: Option<String>,
+    steps: Option<u64>,
+    fuel: Option<u64>,
+    wall_hits: Option<u64>,
+    cost: Option<u64>,
+    lower_bound: u64,
+    method: Method,
+    store: Store,
+    threads: usize,
+    states: u64,
+    seconds: f64,
+    peak_memory_bytes: u64,
+    spilled_bytes: u64,
+    #[serde(skip)]
+    score: Option<Score>,
+    #[serde(skip)]
+    no_flight: Option<NoFlight>,
+    #[serde(skip)]
+    halt: Option<Halt>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    Optimal,
+    Feasible,
+    NoFlight,
+    Stopped,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum StopReason {
+    Finished,
+    TimeLimit,
+    Signal,
+    Memory,
+    Disk,
+    /// A fault in the program, caught by one of its own checks.
+    Error,
+}
+
+impl StopReason {
+    fn of(halt: Option<&Halt>) -> StopReason {
+        match halt {
+            None => StopReason::Finished,
+            Some(Halt::TimeLimit) => StopReason::TimeLimit,
+            Some(Halt::Cancelled) => StopReason::Signal,
+            Some(Halt::Memory | Halt::StateLimit) => StopReason::Memory,
+            Some(Halt::SpillLimit(_) | Halt::Disk { .. }) => StopReason::Disk,
+            Some(Halt::CostOverflow | Halt::Contract(_)) => StopReason::Error,
+        }
+    }
+}
+
+impl Report {
+    pub fn new(plan: &Plan, record: &Record, run: &Run, halt: Option<Halt>) -> Report {
+        let (best, progress) = (record.best(), run.progress());
+        let score = best.as_ref().map(|best| best.score);
+        let status = match (&best, record.no_flight()) {
+            (Some(_), _) if record.is_optimal() => Verdict::Optimal,
+            (Some(_), _) => Verdict::Feasible,
+            (None, Some(_)) => Verdict::NoFlight,
+            (None, None) => Verdict::Stopped,
+        };
+        Report {
+            status,
+            stop_reason: StopReason::of(halt.as_ref()),
+            jets: best.map(|best| best.flight.to_string()),
+            steps: score.map(|score| score.steps),
+            fuel: score.map(|score| score.fuel),
+            wall_hits: score.map(|score| score.wall_hits),
+            cost: record.cost(),
+            lower_bound: record.lower_bound(),
+            method: plan.options().method,
+            store: plan.options().store,
+            threads: run.threads(),
+            states: progress.states,
+            seconds: progress.elapsed.as_secs_f64(),
+            peak_memory_bytes: peak_memory(),
+            spilled_bytes: progress.spilled_bytes,
+            score,
+            no_flight: record.no_flight(),
+            halt,
+        }
+    }
+
+    /// Two lines: what was found, and what it took.
+    pub fn summary(&self, weights: Weights) -> String {
+        let found = match (self.score, self.no_flight) {
+            (Some(score), _) => format!("{}, {}", wording::score(score, weights), self.quality()),
+            (None, Some(proof)) => format!("no flight exists: {proof}"),
+            (None, None) => format!("no flight yet; none costs less than {}", self.lower_bound),
+        };
+        format!(
+            "{found}\n{} on {}, {}, {} states, {:.2} s, {} of memory",
+            name(&self.method),
+            name(&self.store),
+            counted(self.threads as u64, "thread"),
+            HumanCount(self.states),
+            self.seconds,
+            ByteSize(self.peak_memory_bytes),
+        )
+    }
+
+    fn quality(&self) -> String {
+        match (self.status, self.cost, self.lower_bound) {
+            (Verdict::Optimal, ..) => "proven optimal".into(),
+            (_, Some(cost), bound @ 1..) => {
+                let gap = 100.0 * (cost - bound) as f64 / bound as f64;
+                format!("at most {gap:.1}% above the optimum, which is at least {bound}")
+            }
+            _ => "not proven optimal".into(),
+        }
+    }
+
+    /// The exit status, with a message if the search was cut short.
+    pub fn ending(self) -> Result<Status, Failure> {
+        match (self.halt, self.status) {
+            (Some(halt), _) => Err(Failure::system(halt)),
+            (None, Verdict::NoFlight) => Ok(Status::NoFlight),
+            (None, Verdict::Stopped) => Ok(Status::Stopped),
+            (None, Verdict::Optimal | Verdict::Feasible) => Ok(Status::Success),
+        }
+    }
+}
+
+fn name(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}

@@ -1,0 +1,64 @@
+//! A lower bound on the steps that are left, over all orders of the stops.
+
+use engine::memory::Reservation;
+use engine::{Halt, Run};
+use rayon::prelude::*;
+
+use super::{Corners, Course, Distances, Stage, Stages, StepsToGo, UNREACHABLE};
+use crate::world::Square;
+
+/// The exact steps to go of a robot that moves a square a step at will, and that may continue from
+/// anywhere on a stop that it touches. Being exact for an easier problem makes it consistent.
+pub struct StepBound {
+    stages: Stages,
+    to_stop: Vec<Distances>,
+    /// By stage and stop: the steps that are left once that stop's touch has ended that stage.
+    after_stop: Vec<u32>,
+    _memory: Reservation,
+}
+
+impl StepBound {
+    /// Measures the whole cave from each of `course`'s stops, so it is for courses with few.
+    pub fn new(course: &Course, run: &Run) -> Result<StepBound, Halt> {
+        let Course { cave, stages, .. } = course;
+        let stops = stages.stops();
+        let measure = |&stop| Distances::to(stop, cave, Corners::Cut, run);
+        let to_stop: Vec<_> =
+            run.install(|| stops.par_iter().map(measure).collect::<Result<_, _>>())?;
+        let gaps_from = |&from| to_stop.iter().map(|to| to.from_touch_of(from, cave)).collect();
+        let gaps: Vec<Vec<u32>> = stops.iter().map(gaps_from).collect();
+
+        let len = usize::from(stages.done().0) * stops.len();
+        let _memory = run.budget().reserve(len * size_of::<u32>())?;
+        let after_stop = vec![0; len];
+        let mut bound = StepBound { stages: stages.clone(), to_stop, after_stop, _memory };
+        // A touch always leads to a higher stage.
+        for stage in (0..stages.done().0).rev().map(Stage) {
+            for (stop, next) in stages.awaited(stage) {
+                let steps = bound.by_best_stop(next, |later| gaps[stop][later]);
+                bound.after_stop[usize::from(stage.0) * stops.len() + stop] = steps;
+            }
+        }
+        Ok(bound)
+    }
+
+    /// A stop that no flight from `square` can touch, if there is one.
+    pub fn stop_cut_off_from(&self, square: Square) -> Option<Square> {
+        let stop = self.to_stop.iter().position(|to| to.from(square) == UNREACHABLE)?;
+        Some(self.stages.stops()[stop])
+    }
+
+    #[inline]
+    fn by_best_stop(&self, stage: Stage, distance_to: impl Fn(usize) -> u32) -> u32 {
+        let row = usize::from(stage.0) * self.to_stop.len();
+        let by = |(stop, _)| distance_to(stop).saturating_add(self.after_stop[row + stop]);
+        self.stages.awaited(stage).map(by).min().unwrap_or(0)
+    }
+}
+
+impl StepsToGo for StepBound {
+    #[inline]
+    fn steps_to_go(&self, stage: Stage, square: Square) -> u32 {
+        self.by_best_stop(stage, |stop| self.to_stop[stop].from(square))
+    }
+}

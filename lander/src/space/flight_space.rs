@@ -1,0 +1,121 @@
+//! A course as a problem for `best_first`.
+
+use engine::{Cost, DEAD_END, Link, Numbered, Problem};
+
+use super::{Course, Stage, State, UNREACHABLE};
+use crate::world::{Position, Robot, SQUARE_PIXELS, Square, Velocity};
+
+const SIDE: u32 = SQUARE_PIXELS as u32;
+const VELOCITY_BITS: u32 = 9;
+
+/// A consistent lower bound on the steps that are left.
+pub trait StepsToGo: Sync {
+    /// The bound for all the states in `square` at `stage`, or [`UNREACHABLE`] to leave them out.
+    fn steps_to_go(&self, stage: Stage, square: Square) -> u32;
+}
+
+/// The states of a course. For the packed store, a region is one square at one stage.
+pub struct FlightSpace<'a, B> {
+    /// What is to be flown.
+    pub course: &'a Course<'a>,
+    /// The source of the remaining cost. Fuel and wall hits add nothing to it, since a robot can
+    /// rest for free, and a wall cancels a fall.
+    pub bound: &'a B,
+}
+
+impl<B: StepsToGo> FlightSpace<'_, B> {
+    #[inline]
+    fn cost_to_go(&self, stage: Stage, square: Square) -> Cost {
+        match self.bound.steps_to_go(stage, square) {
+            UNREACHABLE => DEAD_END,
+            steps => Cost::from(steps) * Cost::from(self.course.weights.step()),
+        }
+    }
+}
+
+impl<B: StepsToGo> Problem for FlightSpace<'_, B> {
+    type State = State;
+
+    fn start(&self) -> State {
+        self.course.start_state()
+    }
+
+    #[inline(always)]
+    fn successors(&self, &State { robot, stage }: &State, mut visit: impl FnMut(State, Cost)) {
+        let stages = &self.course.stages;
+        let may_touch = stages.may_end_near(stage, robot.position.square());
+        self.course.steps_from(
+            robot,
+            #[inline(always)]
+            |_, robot, cost| {
+                let stage =
+                    if may_touch { stages.after_touches(stage, robot.position) } else { stage };
+                visit(State { robot, stage }, cost);
+            },
+        );
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &State) -> bool {
+        state.stage == self.course.stages.done()
+    }
+
+    #[inline]
+    fn remaining_cost(&self, state: &State) -> Cost {
+        self.cost_to_go(state.stage, state.robot.position.square())
+    }
+}
+
+impl<B: StepsToGo> Numbered for FlightSpace<'_, B> {
+    const REGION_STATES: usize = (SIDE * SIDE) as usize * Velocity::COUNT;
+
+    #[inline(always)]
+    fn number(&self, &State { robot, stage }: &State) -> u64 {
+        // The robot is always on the map, and unsigned division is the faster.
+        let (x, y) = (robot.position.x as u32, robot.position.y as u32);
+        let pixel = y % SIDE * SIDE + x % SIDE;
+        let offset = pixel as usize * Velocity::COUNT + robot.velocity.index();
+        u64::from(stage.0) << 48
+            | u64::from(y / SIDE) << 32
+            | u64::from(x / SIDE) << 16
+            | offset as u64
+    }
+
+    #[inline(always)]
+    fn state(&self, number: u64) -> State {
+        let (stage, square) = split_region(number >> 16);
+        let offset = usize::from(number as u16);
+        let (corner, pixel) = (square.corner(), (offset / Velocity::COUNT) as u32);
+        let position =
+            Position { x: corner.x + (pixel % SIDE) as i32, y: corner.y + (pixel / SIDE) as i32 };
+        let velocity = Velocity::from_index(offset % Velocity::COUNT);
+        State { robot: Robot { position, velocity }, stage }
+    }
+
+    /// The jets would not do: the speed limit and the halving merge several velocities into one.
+    #[inline(always)]
+    fn link(&self, from: &State, _: &State) -> Link {
+        let bits = u32::from(from.stage.0) << VELOCITY_BITS | from.robot.velocity.index() as u32;
+        let [low, middle, high, _] = bits.to_le_bytes();
+        [low, middle, high]
+    }
+
+    fn unlink(&self, to: &State, [low, middle, high]: Link) -> State {
+        let bits = u32::from_le_bytes([low, middle, high, 0]);
+        let position = to.robot.position + to.robot.velocity.reversed();
+        let velocity = Velocity::from_index((bits % (1 << VELOCITY_BITS)) as usize);
+        State { robot: Robot { position, velocity }, stage: Stage((bits >> VELOCITY_BITS) as u16) }
+    }
+
+    #[inline]
+    fn region_remaining_cost(&self, region: u64) -> Option<Cost> {
+        let (stage, square) = split_region(region);
+        Some(self.cost_to_go(stage, square))
+    }
+}
+
+#[inline(always)]
+fn split_region(region: u64) -> (Stage, Square) {
+    let square = Square { x: (region as u16).into(), y: ((region >> 16) as u16).into() };
+    (Stage((region >> 32) as u16), square)
+}

@@ -1,0 +1,210 @@
+//! The kernel that runs the wave back from the goal, and notes every state that it reaches.
+//!
+//! It drops a plane if the forward wave first had that speed in that tile too late to be there and
+//! still finish at the known cost. That leaves a thin tube around the cheapest flights.
+
+use bytemuck::Zeroable;
+use engine::layered::{Address, Filter, Kernel, Layers, Region, Verdict, Visit};
+use engine::{Cost, Halt};
+
+use super::Setting;
+use super::clearance::Clearance;
+use super::post::{Phase, Post};
+use super::routes::Routes;
+use super::scratch::Scratch;
+use super::speed::{ORIGINS, Speed};
+use super::table::{Arrivals, Table};
+use super::vectors::{VectorWork, Vectors};
+use crate::space::{Course, Stage, Walls};
+use crate::world::Velocity;
+
+#[derive(Clone, Copy)]
+pub struct Backward<'a> {
+    pub setting: Setting<'a>,
+    pub forward: &'a Layers,
+    /// The cost at which the forward wave found the goal.
+    pub total: Cost,
+}
+
+impl Filter for Backward<'_> {
+    fn verdict(&self, region: Region, cost_to_go: Cost) -> Result<Verdict, Halt> {
+        let mut first = u32::zeroed();
+        let was_reached = self.forward.read_head(region, bytemuck::bytes_of_mut(&mut first))?;
+        let in_time = was_reached && Cost::from(first) + cost_to_go <= self.total;
+        Ok(if in_time { Verdict::Keep } else { Verdict::Retire })
+    }
+}
+
+impl Kernel for Backward<'_> {
+    type Scratch = Box<Scratch>;
+    const SCRATCH_BYTES: usize = size_of::<Scratch>();
+
+    fn scratch(&self) -> Box<Scratch> {
+        bytemuck::zeroed_box()
+    }
+
+    #[inline]
+    fn region(&self, address: Address) -> Region {
+        self.setting.routes.locate(address).0.into()
+    }
+
+    fn needs_rising_ranks(&self) -> bool {
+        self.setting.routes == Routes::Swept
+    }
+
+    fn visit(&self, scratch: &mut Box<Scratch>, visit: &mut Visit) -> Result<(), Halt> {
+        let Setting { course, routes, vectors } = self.setting;
+        let cost_so_far = self.total - visit.cost();
+        let post = Post::new(visit, routes);
+        vectors.run(Retreat { course, forward: self.forward, cost_so_far, scratch, post })
+    }
+}
+
+/// One visit to a tile.
+struct Retreat<'a, 'b> {
+    course: &'a Course<'a>,
+    forward: &'a Layers,
+    /// The most that a flight may have spent to get to this layer's states.
+    cost_so_far: Cost,
+    scratch: &'a mut Scratch,
+    post: Post<'a, 'b>,
+}
+
+impl VectorWork for Retreat<'_, '_> {
+    type Output = Result<(), Halt>;
+
+    #[inline(always)]
+    fn run(mut self, vectors: impl Vectors) -> Result<(), Halt> {
+        let Scratch { states, thrust, moves, .. } = &mut *self.scratch;
+        self.post.receive([states, thrust, moves])?;
+        let page = self.post.visit.table()?;
+        let mut page = page.pin_mut()?;
+        let (table, is_new) = Table::open(&mut page, self.post.tile, self.course.cave);
+        if is_new {
+            let arrivals: &mut Arrivals = &mut table.arrivals;
+            self.forward.read_head(self.post.visit.region(), bytemuck::bytes_of_mut(arrivals))?;
+        }
+
+        let step_cost = Cost::from(self.course.weights.step());
+        loop {
+            self.undo_walls(vectors, &table.clearance);
+            self.undo_jets();
+            self.settle(vectors, table)?;
+            self.undo_touches(vectors)?;
+            let Scratch { fresh, moves, outgoing, .. } = &mut *self.scratch;
+            let fresh = fresh.take();
+            if self.post.tile.stage != self.course.stages.done() {
+                for (speed, plane) in fresh.iter() {
+                    outgoing.shift(vectors, speed, plane, reverse(speed));
+                }
+            }
+            if step_cost == 0 {
+                moves.add_all(outgoing.take_own());
+            }
+            if moves.is_empty() || outgoing.is_crowded() {
+                outgoing.send(&mut self.post, step_cost, Phase::Move)?;
+            }
+            if moves.is_empty() {
+                return self.send_dearer_steps();
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn reverse(speed: Speed) -> Velocity {
+    speed.velocity().reversed()
+}
+
+impl Retreat<'_, '_> {
+    /// Finds the speeds that the jets may have given, for the walls to leave these moves.
+    #[inline(always)]
+    fn undo_walls(&mut self, vectors: impl Vectors, clearance: &Clearance) {
+        let Scratch { moves, thrust, braking, hit, spare, .. } = &mut *self.scratch;
+        let may_have_hit = clearance.is_near_stone() && self.course.walls == Walls::Brake;
+        let open = clearance.clear_at(Speed::REST);
+        moves.drain(|speed, plane| {
+            let any = vectors.any(plane & open);
+            thrust.add_if(any, speed, plane & open);
+            spare.push_if(any & may_have_hit, speed, plane & open);
+        });
+        let (origins, braked) =
+            (&*ORIGINS, if self.course.weights.wall() == 0 { thrust } else { hit });
+        while !spare.is_empty() {
+            for (speed, plane) in spare.take().iter() {
+                for &faster in &origins[speed.index()].doubled {
+                    let blocked = plane & !clearance.clear_at(faster);
+                    braking.add_if(vectors.any(blocked), faster, blocked);
+                }
+            }
+            braking.drain(|speed, plane| {
+                braked.add(speed, plane);
+                spare.push_if(true, speed, plane);
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn undo_jets(&mut self) {
+        let Scratch { states, thrust, fuelled, .. } = &mut *self.scratch;
+        let (origins, fuel_is_free) = (&*ORIGINS, self.course.weights.fuel() == 0);
+        thrust.drain(|speed, plane| {
+            for &(before, fuel) in &origins[speed.index()].before_jets {
+                let is_free = fuel_is_free || fuel == 0;
+                let set = if is_free { &mut *states } else { &mut fuelled[fuel as usize - 1] };
+                set.add(before, plane);
+            }
+        });
+    }
+
+    /// Keeps and notes the states that are new, and that the forward wave may have had in time.
+    #[inline(always)]
+    fn settle(&mut self, vectors: impl Vectors, table: &mut Table) -> Result<(), Halt> {
+        let Scratch { states, fresh, .. } = &mut *self.scratch;
+        let in_time = table.arrivals.promptness(self.cost_so_far);
+        states.drain(|speed, plane| {
+            if table.arrivals.may_have_come(speed, in_time) {
+                let plane = table.see(speed, plane);
+                fresh.push_if(vectors.any(plane), speed, plane);
+            }
+        });
+        let start = self.course.start;
+        if self.post.tile == super::Tile::holding(start.position, Stage::FIRST)
+            && fresh.planes().contain(start, self.post.tile)
+        {
+            self.post.visit.found_goal();
+        }
+        fresh.planes().parcels().try_for_each(|parts| self.post.visit.note(&parts))
+    }
+
+    /// Hands the fresh states that touch a stop to the stage before that touch as well.
+    #[inline(always)]
+    fn undo_touches(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
+        let (stages, Scratch { fresh, spare, .. }) = (&self.course.stages, &mut *self.scratch);
+        for (stop, earlier) in stages.leading_to(self.post.tile.stage) {
+            let Some(touching) = self.post.tile.touching(stages.stops()[stop]) else { continue };
+            for (speed, plane) in fresh.planes().iter() {
+                spare.push_if(vectors.any(plane & touching), speed, plane & touching);
+            }
+            self.post.send_to_stage(earlier, spare.take())?;
+        }
+        Ok(())
+    }
+
+    /// Mails the steps that cost more than coasting.
+    #[inline(always)]
+    fn send_dearer_steps(&mut self) -> Result<(), Halt> {
+        let (weights, Scratch { hit, fuelled, outgoing, .. }) =
+            (self.course.weights, &mut *self.scratch);
+        let [one_jet, two_jets] = fuelled;
+        let dearer = [
+            (hit, weights.wall(), Phase::Thrust),
+            (one_jet, weights.fuel(), Phase::State),
+            (two_jets, 2 * weights.fuel(), Phase::State),
+        ];
+        for (set, cost, phase) in dearer.into_iter().filter(|(set, ..)| !set.is_empty()) {
+            outgoing.defer(set, reverse, &mut self.post, (cost.into(), phase))?;
+        }
+        Ok(())
+    }
+}

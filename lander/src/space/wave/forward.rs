@@ -1,0 +1,188 @@
+//! The kernel that spreads the wave from the start.
+
+use engine::layered::{Address, Kernel, Region, Visit};
+use engine::{Cost, Halt};
+
+use super::Setting;
+use super::clearance::Clearance;
+use super::post::{Phase, Post};
+use super::routes::Routes;
+use super::scratch::Scratch;
+use super::speed::{CHANGES, Speed};
+use super::table::{Arrivals, Table};
+use super::vectors::{VectorWork, Vectors};
+use crate::space::{Course, Walls};
+use crate::world::Jets;
+
+pub struct Forward<'a>(pub Setting<'a>);
+
+impl Kernel for Forward<'_> {
+    type Scratch = Box<Scratch>;
+    const SCRATCH_BYTES: usize = size_of::<Scratch>();
+    const KEPT_BYTES: usize = size_of::<Arrivals>();
+
+    fn scratch(&self) -> Box<Scratch> {
+        bytemuck::zeroed_box()
+    }
+
+    #[inline]
+    fn region(&self, address: Address) -> Region {
+        self.0.routes.locate(address).0.into()
+    }
+
+    fn needs_rising_ranks(&self) -> bool {
+        self.0.routes == Routes::Swept
+    }
+
+    fn visit(&self, scratch: &mut Box<Scratch>, visit: &mut Visit) -> Result<(), Halt> {
+        let Setting { course, routes, vectors } = self.0;
+        vectors.run(Advance { course, scratch, post: Post::new(visit, routes) })
+    }
+}
+
+/// One visit to a tile.
+struct Advance<'a, 'b> {
+    course: &'a Course<'a>,
+    scratch: &'a mut Scratch,
+    post: Post<'a, 'b>,
+}
+
+impl VectorWork for Advance<'_, '_> {
+    type Output = Result<(), Halt>;
+
+    #[inline(always)]
+    fn run(mut self, vectors: impl Vectors) -> Result<(), Halt> {
+        self.post.receive([&mut self.scratch.states, &mut self.scratch.thrust])?;
+        let page = self.post.visit.table()?;
+        let mut page = page.pin_mut()?;
+        let (table, is_new) = Table::open(&mut page, self.post.tile, self.course.cave);
+        if is_new {
+            table.arrivals.first = self.post.visit.cost().try_into().unwrap_or(u32::MAX);
+        }
+        if self.post.tile.stage == self.course.stages.done() {
+            self.settle(vectors, table);
+            self.scratch.fresh.take();
+            self.post.visit.found_goal();
+            return Ok(());
+        }
+
+        let step_cost = Cost::from(self.course.weights.step());
+        loop {
+            self.settle(vectors, table);
+            self.touch_stops(vectors)?;
+            self.fire_jets();
+            self.brake(vectors, &table.clearance);
+            let Scratch { states, thrust, outgoing, .. } = &mut *self.scratch;
+            thrust.drain(|speed, plane| outgoing.shift(vectors, speed, plane, speed.velocity()));
+            if step_cost == 0 {
+                states.add_all(outgoing.take_own());
+            }
+            if states.is_empty() || outgoing.is_crowded() {
+                outgoing.send(&mut self.post, step_cost, Phase::State)?;
+            }
+            if states.is_empty() {
+                return self.send_dearer_steps(vectors);
+            }
+        }
+    }
+}
+
+impl Advance<'_, '_> {
+    /// Keeps the states that are new.
+    #[inline(always)]
+    fn settle(&mut self, vectors: impl Vectors, table: &mut Table) {
+        let Scratch { states, fresh, .. } = &mut *self.scratch;
+        let now = table.arrivals.promptness(self.post.visit.cost());
+        states.drain(|speed, plane| {
+            let plane = table.see(speed, plane);
+            table.arrivals.record(speed, now);
+            fresh.push_if(vectors.any(plane), speed, plane);
+        });
+        let count = fresh.planes().planes.iter().map(|plane| u64::from(plane.count())).sum();
+        self.post.visit.count_states(count);
+    }
+
+    /// Hands the fresh states that touch an awaited stop to the stage that follows.
+    #[inline(always)]
+    fn touch_stops(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
+        let (stages, Scratch { fresh, spare, .. }) = (&self.course.stages, &mut *self.scratch);
+        for (stop, next) in stages.awaited(self.post.tile.stage) {
+            let Some(touching) = self.post.tile.touching(stages.stops()[stop]) else { continue };
+            for (speed, plane) in fresh.planes_mut() {
+                spare.push_if(vectors.any(*plane & touching), speed, *plane & touching);
+                *plane = *plane & !touching;
+            }
+            self.post.send_to_stage(next, spare.take())?;
+        }
+        Ok(())
+    }
+
+    /// Applies every jet setting to the fresh states. Those that cost fuel wait for their layer.
+    #[inline(always)]
+    fn fire_jets(&mut self) {
+        let Scratch { fresh, thrust, fuelled, .. } = &mut *self.scratch;
+        let (changes, fuel_is_free) = (&*CHANGES, self.course.weights.fuel() == 0);
+        for (speed, plane) in fresh.take().iter() {
+            let after_jets = changes[speed.index()].after_jets;
+            if fuel_is_free {
+                after_jets.into_iter().for_each(|after| thrust.add(after, plane));
+                continue;
+            }
+            for (after, jets) in after_jets.into_iter().zip(Jets::USEFUL) {
+                match jets.fuel() {
+                    0 => thrust.add(after, plane),
+                    fuel => fuelled[fuel as usize - 1].add(after, plane),
+                }
+            }
+        }
+    }
+
+    /// Halves the speed of the planes that would end in stone, until they do not.
+    #[inline(always)]
+    fn brake(&mut self, vectors: impl Vectors, clearance: &Clearance) {
+        if !clearance.is_near_stone() {
+            return;
+        }
+        let Scratch { thrust, braking, hit, spare, .. } = &mut *self.scratch;
+        thrust.for_each_mut(|speed, plane| {
+            let clear = clearance.clear_at(speed);
+            spare.push_if(vectors.any(*plane & !clear), speed, *plane & !clear);
+            *plane = *plane & clear;
+        });
+        if self.course.walls == Walls::Avoid {
+            spare.take();
+        }
+        let (changes, braked) =
+            (&*CHANGES, if self.course.weights.wall() == 0 { thrust } else { hit });
+        while !spare.is_empty() {
+            for (speed, blocked) in spare.take().iter() {
+                braking.add(changes[speed.index()].halved, blocked);
+            }
+            braking.drain(|speed, plane| {
+                let clear = clearance.clear_at(speed);
+                braked.add_if(vectors.any(plane & clear), speed, plane & clear);
+                spare.push_if(vectors.any(plane & !clear), speed, plane & !clear);
+            });
+        }
+    }
+
+    /// Mails the steps that cost more than coasting.
+    #[inline(always)]
+    fn send_dearer_steps(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
+        let (weights, Scratch { hit, fuelled, outgoing, .. }) =
+            (self.course.weights, &mut *self.scratch);
+        if !hit.is_empty() {
+            hit.drain(|speed, plane| outgoing.shift(vectors, speed, plane, speed.velocity()));
+            outgoing.send(
+                &mut self.post,
+                (weights.step() + weights.wall()).into(),
+                Phase::State,
+            )?;
+        }
+        for (set, jets) in fuelled.iter_mut().zip(1..).filter(|(set, _)| !set.is_empty()) {
+            let when = (Cost::from(jets * weights.fuel()), Phase::Thrust);
+            outgoing.defer(set, Speed::velocity, &mut self.post, when)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Moving planes across tiles, and mailing them.
+
+use bytemuck::Zeroable;
+use engine::layered::Visit;
+use engine::{Cost, Halt};
+
+use super::plane::{COLUMNS, Plane, ROWS};
+use super::routes::{Heading, Routes};
+use super::sets::{PlaneList, PlaneSet, Planes};
+use super::speed::Speed;
+use super::tile::Tile;
+use super::vectors::Vectors;
+use crate::space::Stage;
+use crate::world::Velocity;
+
+/// How far into a step a parcel's planes are.
+#[derive(Clone, Copy)]
+pub enum Phase {
+    /// Between steps.
+    State,
+    /// The jets have fired, and the walls have not had their say.
+    Thrust,
+    /// The walls have had their say, and the move is still to be made.
+    Move,
+}
+
+/// The mail of one visit.
+pub struct Post<'a, 'b> {
+    pub visit: &'a mut Visit<'b>,
+    pub tile: Tile,
+    heading: Heading,
+    routes: Routes,
+}
+
+impl<'a, 'b> Post<'a, 'b> {
+    #[inline(always)]
+    pub fn new(visit: &'a mut Visit<'b>, routes: Routes) -> Post<'a, 'b> {
+        let (tile, heading) = routes.locate(visit.address());
+        Post { visit, tile, heading, routes }
+    }
+
+    /// Merges the inbox into `sets`, which are in the order of [`Phase`].
+    #[inline(always)]
+    pub fn receive<const N: usize>(&self, sets: [&mut PlaneSet; N]) -> Result<(), Halt> {
+        for (phase, parcel) in self.visit.inbox() {
+            sets[usize::from(phase) % N].add_all(Planes::from_parcel(&parcel.pin()?));
+        }
+        Ok(())
+    }
+
+    /// Hands states to the same tile at another stage.
+    pub fn send_to_stage(&mut self, stage: Stage, states: Planes) -> Result<(), Halt> {
+        self.send(Tile { stage, ..self.tile }, self.heading, 0, Phase::State, states)
+    }
+
+    #[inline]
+    fn send(
+        &mut self,
+        tile: Tile,
+        heading: Heading,
+        delay: Cost,
+        phase: Phase,
+        planes: Planes,
+    ) -> Result<(), Halt> {
+        let address = self.routes.address(tile, heading);
+        planes.parcels().try_for_each(|parts| self.visit.send(delay, address, phase as u8, &parts))
+    }
+}
+
+/// For a rotation by so many rows, those that did not wrap round.
+const UNWRAPPED_ROWS: [Plane; ROWS as usize] = {
+    let mut masks = [Plane::FULL; ROWS as usize];
+    let mut rows = 1;
+    while rows < ROWS as usize {
+        masks[rows] = masks[rows - 1];
+        masks[rows].0[rows - 1] = 0;
+        rows += 1;
+    }
+    masks
+};
+
+/// Outgoing planes for a tile and its eight neighbours, in reading order.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Outgoing([PlaneList; 9]);
+
+impl Outgoing {
+    const HERE: usize = 4;
+
+    /// Moves `plane` by `by`, and files its pieces under the four tiles that it then overlaps.
+    #[inline(always)]
+    pub fn shift(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane, by: Velocity) {
+        let (right, down) = (by.x.rem_euclid(COLUMNS) as u32, by.y.rem_euclid(ROWS) as u32);
+        let moved = vectors.rotate_down(plane, down).map(|row| row.rotate_left(right));
+        // What has wrapped round belongs to the next tile to the right or below.
+        let (left, top) = (Plane([!0 << right; _]), UNWRAPPED_ROWS[down as usize]);
+        let top_left = 3 * usize::from(by.y >= 0) + usize::from(by.x >= 0);
+        for (offset, part) in
+            [(0, top & left), (1, top & !left), (3, !top & left), (4, !top & !left)]
+        {
+            let piece = moved & part;
+            self.0[top_left + offset].push_if(vectors.any(piece), speed, piece);
+        }
+    }
+
+    /// The pieces that have stayed in the tile, which are then not mailed.
+    #[inline(always)]
+    pub fn take_own(&mut self) -> Planes<'_> {
+        self.0[Self::HERE].take()
+    }
+
+    #[inline(always)]
+    pub fn is_crowded(&self) -> bool {
+        self.0.iter().any(PlaneList::is_crowded)
+    }
+
+    /// Mails the shifted pieces, but for those beyond the top or the left of the map.
+    #[inline]
+    pub fn send(&mut self, post: &mut Post, delay: Cost, phase: Phase) -> Result<(), Halt> {
+        for (index, list) in self.0.iter_mut().enumerate().filter(|(_, list)| !list.is_empty()) {
+            let (right, down, planes) = (index as i16 % 3 - 1, index as i16 / 3 - 1, list.take());
+            let Tile { stage, row, column } = post.tile;
+            let place = row.checked_add_signed(down).zip(column.checked_add_signed(right));
+            if let Some((row, column)) = place {
+                let heading = post.heading.crossing(right, down);
+                post.send(Tile { stage, row, column }, heading, delay, phase, planes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Mails `set` to a later layer of the same tile. `motion` says which way a speed will move.
+    #[inline(always)]
+    pub fn defer(
+        &mut self,
+        set: &mut PlaneSet,
+        motion: impl Fn(Speed) -> Velocity,
+        post: &mut Post,
+        (delay, phase): (Cost, Phase),
+    ) -> Result<(), Halt> {
+        let is_swept = post.routes == Routes::Swept;
+        set.drain(|speed, plane| {
+            let heading = if is_swept { Heading::of(motion(speed)) } else { Heading::default() };
+            self.0[heading.index()].push_if(true, speed, plane);
+        });
+        for (index, list) in self.0[..Heading::COUNT].iter_mut().enumerate() {
+            post.send(post.tile, Heading::from_index(index), delay, phase, list.take())?;
+        }
+        Ok(())
+    }
+}

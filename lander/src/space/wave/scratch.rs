@@ -1,0 +1,27 @@
+//! A thread's working memory. Everything in it is empty between visits.
+
+use bytemuck::Zeroable;
+
+use super::post::Outgoing;
+use super::sets::{PlaneList, PlaneSet};
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct Scratch {
+    /// States that may or may not have been seen.
+    pub states: PlaneSet,
+    /// Those that had not.
+    pub fresh: PlaneList,
+    /// Planes after the jets and before the walls.
+    pub thrust: PlaneSet,
+    /// Planes after the walls and before the move.
+    pub moves: PlaneSet,
+    /// Planes on their way through the halvings.
+    pub braking: PlaneSet,
+    /// Planes that owe the cost of a wall hit.
+    pub hit: PlaneSet,
+    /// Planes that owe the fuel for one jet, and for two.
+    pub fuelled: [PlaneSet; 2],
+    /// For short uses.
+    pub spare: PlaneList,
+    pub outgoing: Outgoing,
+}

@@ -1,0 +1,85 @@
+//! What the wave remembers of a tile.
+
+use bytemuck::{Pod, Zeroable};
+use engine::Cost;
+use engine::memory::PAGE_BYTES;
+
+use super::clearance::Clearance;
+use super::plane::Plane;
+use super::speed::Speed;
+use super::tile::Tile;
+use crate::world::{Cave, Velocity};
+
+/// A tile's page.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Table {
+    /// First, because it outlives the rest.
+    pub arrivals: Arrivals,
+    pub clearance: Clearance,
+    is_open: u32,
+    _padding: [u32; 10],
+    seen: [Plane; Velocity::COUNT],
+}
+
+impl Table {
+    /// The table in `page`, and whether this is the first visit.
+    #[inline(always)]
+    pub fn open<'a>(
+        page: &'a mut [u8; PAGE_BYTES],
+        tile: Tile,
+        cave: &Cave,
+    ) -> (&'a mut Table, bool) {
+        let table: &mut Table = bytemuck::from_bytes_mut(&mut page[..size_of::<Table>()]);
+        let is_new = std::mem::replace(&mut table.is_open, 1) == 0;
+        if is_new {
+            table.clearance.survey(tile, cave);
+        }
+        (table, is_new)
+    }
+
+    /// Marks `plane` as seen, and returns the part that had not been.
+    #[inline(always)]
+    pub fn see(&mut self, speed: Speed, plane: Plane) -> Plane {
+        let seen = &mut self.seen[speed.index()];
+        let fresh = plane & !*seen;
+        *seen |= plane;
+        fresh
+    }
+}
+
+/// For each speed, a lower bound on the cost at which the wave first had it in the tile.
+///
+/// This is all that is kept for the way back: a byte for 512 states.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Arrivals {
+    /// The cost of the tile's first visit.
+    pub first: u32,
+    /// 0 for never, and otherwise the higher the sooner after `first`.
+    promptness: [u8; Velocity::COUNT],
+    _padding: [u8; 3],
+}
+
+/// A cost in the form that one tile's [`Arrivals`] compare.
+#[derive(Clone, Copy)]
+pub struct Promptness(u8);
+
+impl Arrivals {
+    /// `cost` must not be below `first`.
+    #[inline(always)]
+    pub fn promptness(&self, cost: Cost) -> Promptness {
+        Promptness(u8::MAX - cost.saturating_sub(self.first.into()).min(254) as u8)
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, speed: Speed, Promptness(now): Promptness) {
+        let promptness = &mut self.promptness[speed.index()];
+        *promptness = now.max(*promptness);
+    }
+
+    #[inline(always)]
+    pub fn may_have_come(&self, speed: Speed, Promptness(by): Promptness) -> bool {
+        self.promptness[speed.index()] >= by
+    }
+}

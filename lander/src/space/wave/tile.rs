@@ -1,0 +1,68 @@
+//! The wave's regions.
+
+use engine::layered::Region;
+
+use super::plane::{COLUMNS, Plane, ROWS};
+use crate::space::Stage;
+use crate::world::{Position, SQUARE_PIXELS, Square};
+
+/// 32 × 16 positions at one stage. No step is longer than a side, so it ends in a neighbour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    /// What the robot has touched.
+    pub stage: Stage,
+    pub(super) row: u16,
+    pub(super) column: u16,
+}
+
+impl Tile {
+    /// The tile of a position that is on the map.
+    #[inline]
+    pub fn holding(position: Position, stage: Stage) -> Tile {
+        Tile { stage, row: (position.y / ROWS) as u16, column: (position.x / COLUMNS) as u16 }
+    }
+
+    /// The squares that its positions are in.
+    #[inline]
+    pub fn squares(self) -> impl Iterator<Item = Square> {
+        let Position { x, y } = self.corner();
+        let first = self.corner().square();
+        let last = Position { x: x + COLUMNS - 1, y: y + ROWS - 1 }.square();
+        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Square { x, y }))
+    }
+
+    #[inline]
+    pub(super) fn corner(self) -> Position {
+        Position { x: i32::from(self.column) * COLUMNS, y: i32::from(self.row) * ROWS }
+    }
+
+    /// The plane of just `position`.
+    pub(super) fn only(self, position: Position) -> Plane {
+        let (x, y) = (position.x - self.corner().x, position.y - self.corner().y);
+        Plane::rectangle([x, x], [y, y])
+    }
+
+    /// The positions that touch `square`, if there are any.
+    #[inline]
+    pub(super) fn touching(self, square: Square) -> Option<Plane> {
+        let reach = SQUARE_PIXELS - 1;
+        let (x, y) = (square.corner().x - self.corner().x, square.corner().y - self.corner().y);
+        let overlaps =
+            (-reach..COLUMNS + reach).contains(&x) && (-reach..ROWS + reach).contains(&y);
+        overlaps.then(|| Plane::rectangle([x - reach, x + reach], [y - reach, y + reach]))
+    }
+}
+
+impl From<Region> for Tile {
+    #[inline]
+    fn from(Region(bits): Region) -> Tile {
+        Tile { stage: Stage((bits >> 32) as u16), row: (bits >> 16) as u16, column: bits as u16 }
+    }
+}
+
+impl From<Tile> for Region {
+    #[inline]
+    fn from(tile: Tile) -> Region {
+        Region(u64::from(tile.stage.0) << 32 | u64::from(tile.row) << 16 | u64::from(tile.column))
+    }
+}
