@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
+use engine::Run;
+use lander::plan::{NoFlight, Options, Plan, Record, solve};
+use lander::world::{Flight, Mission, Replay, Weights};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -47,4 +50,28 @@ pub fn json(run: &Assert) -> Value {
 /// Settings under which a property test tries the same cases in every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2004), failure_persistence: None, ..Config::default() }
+}
+
+/// What the library knows after a search.
+#[derive(Debug, PartialEq)]
+pub struct Found {
+    pub flight: Option<Flight>,
+    pub cost: Option<u64>,
+    pub lower_bound: u64,
+    pub no_flight: Option<NoFlight>,
+}
+
+/// Solves through the library, and checks that any flight replays to its cost.
+pub fn solve_with(mission: &Mission, weights: Weights, options: Options, threads: usize) -> Found {
+    let run = Run::default().with_threads(threads.try_into().unwrap()).unwrap();
+    let record = Record::new(mission, weights);
+    solve(mission, &Plan::new(mission, weights, options).unwrap(), &record, &run).unwrap();
+    let flight = record.best().map(|best| best.flight);
+    if let Some(flight) = &flight {
+        let replay = Replay::of(mission, flight);
+        assert!(replay.complete && replay.surplus == 0);
+        assert_eq!(Some(weights.of(replay.score)), record.cost());
+    }
+    let (cost, lower_bound, no_flight) = (record.cost(), record.lower_bound(), record.no_flight());
+    Found { flight, cost, lower_bound, no_flight }
 }

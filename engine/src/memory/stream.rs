@@ -74,6 +74,12 @@ impl Stream {
         })
     }
 
+    /// Lends each block in turn to `read`, and frees it.
+    pub fn drain_blocks(self, mut read: impl FnMut(&[u8]) -> Result<(), Halt>) -> Result<(), Halt> {
+        self.blocks.into_iter().try_for_each(|block| read(&block.pin()?))?;
+        read(&self.tail)
+    }
+
     /// Lends each block in turn to `read`.
     pub fn for_each_block<E: From<Halt>>(
         &self,

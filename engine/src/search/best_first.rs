@@ -17,31 +17,27 @@ pub fn best_first<P: Problem, S: Store<P>>(
     Outcome::from_result(result, store.lower_bound())
 }
 
+#[inline(never)]
 fn search<P: Problem, S: Store<P>>(
     problem: &P,
     store: &mut S,
     run: &Run,
 ) -> Result<Option<Path<P::State>>, Halt> {
-    store.seed(problem)?;
+    store.seed(problem);
     while let Some((state, cost)) = store.pop(problem, run)? {
         if problem.is_goal(&state) {
             return Ok(Some(Path { states: store.path_to(problem, state, run)?, cost }));
         }
-        let mut failure = None;
+        let mut dearest = 0;
         problem.successors(
             &state,
             #[inline(always)]
             |next, move_cost| {
-                let pushed = add_costs(cost, move_cost)
-                    .and_then(|next_cost| store.push(problem, &state, next, next_cost));
-                if let Err(halt) = pushed {
-                    failure = Some(halt);
-                }
+                dearest = move_cost.max(dearest);
+                store.push(problem, &state, next, cost.saturating_add(move_cost));
             },
         );
-        if let Some(halt) = failure {
-            return Err(halt);
-        }
+        add_costs(cost, dearest)?;
     }
     Ok(None)
 }

@@ -28,6 +28,7 @@ pub struct HashStore<S> {
     /// Node numbers by estimated total cost. The newest goes first, as it tends to be the deepest.
     queue: BTreeMap<Cost, Vec<u32>>,
     queue_capacity: usize,
+    offers: Vec<(S, Cost)>,
     current: u32,
     lower_bound: Cost,
     cost_limit: Cost,
@@ -51,6 +52,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             expanded: BitVec::new(),
             queue: BTreeMap::new(),
             queue_capacity: 0,
+            offers: Vec::new(),
             current: 0,
             lower_bound: 0,
             cost_limit: DEAD_END,
@@ -159,12 +161,15 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 }
 
 impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
-    fn seed(&mut self, problem: &P) -> Result<(), Halt> {
-        self.offer(problem, problem.start(), 0)
+    fn seed(&mut self, problem: &P) {
+        self.offers.push((problem.start(), 0));
     }
 
     #[inline]
-    fn pop(&mut self, _: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
+    fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
+        while let Some((state, cost)) = self.offers.pop() {
+            self.offer(problem, state, cost)?;
+        }
         if self.unreported >= POPS_BETWEEN_CHECKS {
             Store::<P>::report(self, run);
         }
@@ -188,8 +193,8 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     }
 
     #[inline]
-    fn push(&mut self, problem: &P, _: &P::State, state: P::State, cost: Cost) -> Result<(), Halt> {
-        self.offer(problem, state, cost)
+    fn push(&mut self, _: &P, _: &P::State, state: P::State, cost: Cost) {
+        self.offers.push((state, cost));
     }
 
     fn path_to(&mut self, _: &P, _: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {

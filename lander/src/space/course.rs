@@ -3,7 +3,7 @@
 use engine::{Cost, Halt};
 
 use super::{Stage, Stages};
-use crate::world::{Cave, Jets, Mission, Robot, Weights};
+use crate::world::{Cave, Jets, Mission, Position, Robot, Surroundings, Terrain, Weights};
 
 /// A start, stops to touch and prices: a whole mission, or a part of one.
 #[derive(Clone, Debug)]
@@ -57,12 +57,28 @@ impl<'a> Course<'a> {
     #[inline(always)]
     pub fn steps_from(&self, robot: Robot, mut visit: impl FnMut(Jets, Robot, Cost)) {
         let terrain = self.cave.surroundings(robot.position.square());
-        for jets in Jets::USEFUL {
-            let step = robot.step(jets, &terrain);
-            if !step.hit_wall || self.walls == Walls::Brake {
-                visit(jets, step.robot, self.weights.of_step(jets, step.hit_wall));
+        if !clears_at_any_thrust(robot, &terrain) {
+            for jets in Jets::USEFUL {
+                let step = robot.step(jets, &terrain);
+                if !step.hit_wall || self.walls == Walls::Brake {
+                    visit(jets, step.robot, self.weights.of_step(jets, step.hit_wall));
+                }
             }
+            return;
         }
+        // The common case is written out, so that the six steps share their arithmetic.
+        let [a, b, c, d, e, f] = Jets::USEFUL;
+        self.fly_free(robot, a, &mut visit);
+        self.fly_free(robot, b, &mut visit);
+        self.fly_free(robot, c, &mut visit);
+        self.fly_free(robot, d, &mut visit);
+        self.fly_free(robot, e, &mut visit);
+        self.fly_free(robot, f, &mut visit);
+    }
+
+    #[inline(always)]
+    fn fly_free(&self, robot: Robot, jets: Jets, visit: &mut impl FnMut(Jets, Robot, Cost)) {
+        visit(jets, robot.step(jets, &OpenAir).robot, self.weights.of_step(jets, false));
     }
 
     /// The cheapest jets that take the robot through `robots`, one step each.
@@ -80,4 +96,20 @@ impl<'a> Course<'a> {
         };
         robots.map(jets_to).collect()
     }
+}
+
+struct OpenAir;
+
+impl Terrain for OpenAir {
+    #[inline(always)]
+    fn fits(&self, _: Position) -> bool {
+        true
+    }
+}
+
+#[inline(always)]
+fn clears_at_any_thrust(robot: Robot, terrain: &Surroundings) -> bool {
+    let end = |jets: Jets| robot.position + jets.accelerate(robot.velocity);
+    let [_, right_and_down, _, _, _, left_and_up] = Jets::USEFUL;
+    terrain.fits_between(end(left_and_up), end(right_and_down))
 }

@@ -43,15 +43,15 @@ impl<B: StepsToGo> Problem for FlightSpace<'_, B> {
     #[inline(always)]
     fn successors(&self, &State { robot, stage }: &State, mut visit: impl FnMut(State, Cost)) {
         let stages = &self.course.stages;
-        let may_touch = stages.may_end_near(stage, robot.position.square());
+        if stages.may_end_near(stage, robot.position.square()) {
+            return self.course.steps_from(robot, |_, robot, cost| {
+                visit(State { robot, stage: stages.after_touches(stage, robot.position) }, cost);
+            });
+        }
         self.course.steps_from(
             robot,
             #[inline(always)]
-            |_, robot, cost| {
-                let stage =
-                    if may_touch { stages.after_touches(stage, robot.position) } else { stage };
-                visit(State { robot, stage }, cost);
-            },
+            |_, robot, cost| visit(State { robot, stage }, cost),
         );
     }
 
@@ -73,12 +73,10 @@ impl<B: StepsToGo> Numbered for FlightSpace<'_, B> {
     fn number(&self, &State { robot, stage }: &State) -> u64 {
         // The robot is always on the map, and unsigned division is the faster.
         let (x, y) = (robot.position.x as u32, robot.position.y as u32);
-        let pixel = y % SIDE * SIDE + x % SIDE;
-        let offset = pixel as usize * Velocity::COUNT + robot.velocity.index();
-        u64::from(stage.0) << 48
-            | u64::from(y / SIDE) << 32
-            | u64::from(x / SIDE) << 16
-            | offset as u64
+        let pixels = |count: u32| u64::from(count) * Velocity::COUNT as u64;
+        let across = (u64::from(x / SIDE) << 16) + pixels(x % SIDE);
+        let down = (u64::from(y / SIDE) << 32) + pixels(y % SIDE * SIDE);
+        (u64::from(stage.0) << 48) + down + across + robot.velocity.index() as u64
     }
 
     #[inline(always)]

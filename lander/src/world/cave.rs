@@ -88,7 +88,7 @@ impl Cave {
     }
 
     /// All the stone that a robot in `square` can meet in one step.
-    #[inline]
+    #[inline(always)]
     pub fn surroundings(&self, square: Square) -> Surroundings {
         let first = square.offset(-1, -1);
         let is_inside = self.contains(first) && self.contains(first.offset(3, 3));
@@ -140,6 +140,20 @@ impl Surroundings {
         self.stone >> (4 * (down + 1) + right + 1) & 1 == 0
     }
 
+    /// Whether the robot fits everywhere between two positions that are less than a square apart.
+    #[inline(always)]
+    pub fn fits_between(&self, a: Position, b: Position) -> bool {
+        let (a, b) = (self.overlapped(a), self.overlapped(b));
+        self.stone & (a.0 | b.0) & (a.1 | b.1) == 0
+    }
+
+    /// The bits of the columns, and of the rows, that a robot at `position` overlaps.
+    #[inline(always)]
+    fn overlapped(&self, position: Position) -> (u16, u16) {
+        let columns = Self::COLUMNS[(position.x - self.origin.x) as usize % 32];
+        (columns, Self::ROWS[(position.y - self.origin.y) as usize % 32])
+    }
+
     /// For each pixel along one axis, the bits of the lines of squares that a robot there overlaps.
     const fn overlaps(first_line: u16, stride: usize) -> [u16; 32] {
         let side = SQUARE_PIXELS as usize;
@@ -157,8 +171,7 @@ impl Surroundings {
 impl Terrain for Surroundings {
     #[inline(always)]
     fn fits(&self, position: Position) -> bool {
-        let columns = Self::COLUMNS[(position.x - self.origin.x) as usize % 32];
-        let rows = Self::ROWS[(position.y - self.origin.y) as usize % 32];
+        let (columns, rows) = self.overlapped(position);
         self.stone & columns & rows == 0
     }
 }

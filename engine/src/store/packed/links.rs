@@ -54,7 +54,7 @@ impl Links {
 
     fn apply_journal(&mut self, group: usize) -> Result<(), Halt> {
         let Some(journal) = self.journals.get_mut(group) else { return Ok(()) };
-        std::mem::replace(journal, Stream::new(&self.budget)).for_each_block(|block| {
+        std::mem::replace(journal, Stream::new(&self.budget)).drain_blocks(|block| {
             Record::all_in(block).try_for_each(|(_, record)| {
                 self.write_now(Slot(record.region as u32), record.entries)
             })

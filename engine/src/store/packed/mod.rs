@@ -12,7 +12,7 @@ mod settled;
 use bitvec::slice::BitSlice;
 
 use self::links::Links;
-use self::offers::{Group, Offers};
+use self::offers::{Group, Offer, Offers};
 use self::queue::Queue;
 use self::record::{Entry, Record, region_of};
 use self::settled::Settled;
@@ -31,15 +31,15 @@ pub struct PackedStore {
     links: Links,
     queue: Queue,
     offers: Offers,
+    spare: Vec<Entry>,
     batch: Batch,
     unreported: u64,
 }
 
-/// States of one region and one estimate that are settled, and wait to be expanded.
+/// States of one region and one cost that are settled, and wait to be expanded.
 #[derive(Default)]
 struct Batch {
     region: u64,
-    shared_remaining_cost: Option<Cost>,
     entries: Vec<Entry>,
 }
 
@@ -52,6 +52,7 @@ impl PackedStore {
             links: Links::new(P::REGION_STATES, run.budget()),
             queue: Queue::new(run.budget()),
             offers: Offers::new(),
+            spare: Vec::new(),
             batch: Batch::default(),
             unreported: 0,
         }
@@ -59,9 +60,9 @@ impl PackedStore {
 
     /// Moves the offers that can still matter into the queue.
     #[inline(never)]
-    fn queue_offers(&mut self, problem: &impl Numbered) -> Result<(), Halt> {
-        let PackedStore { offers, settled, queue, .. } = self;
-        let mut queue_entries = |region, cost, remaining, entries: &mut [Entry]| {
+    fn queue_offers<P: Numbered>(&mut self, problem: &P) -> Result<(), Halt> {
+        let PackedStore { offers, settled, queue, spare, .. } = self;
+        let mut enqueue = |region, cost, remaining, offers: &mut [Offer]| {
             if remaining == DEAD_END {
                 return Ok(());
             }
@@ -70,27 +71,33 @@ impl PackedStore {
                 return Err(Halt::Contract("the remaining cost is not consistent"));
             }
             let (_, mut bits) = settled.pin(region)?;
-            // Settling them for a moment weeds out the repeats too.
-            let entries = settle(entries, &mut bits);
+            spare.clear();
+            spare.extend(
+                keep(offers, |offer| !bits[offer.offset()]).iter().map(|offer| offer.entry()),
+            );
+            // Settling them for a moment weeds out the repeats.
+            let entries = settle(spare, &mut bits);
             entries.iter().for_each(|entry| bits.set(entry.offset(), false));
             drop(bits);
             if entries.is_empty() {
                 Ok(())
             } else {
-                queue.push(estimate, Record { region, entries })
+                queue.push(estimate, cost, Record { region, entries })
             }
         };
-        offers.drain(|&mut Group { region, cost, ref mut entries }| {
-            if let Some(remaining) = problem.region_remaining_cost(region) {
-                return queue_entries(region, cost, remaining, entries);
+        offers.drain(|&mut Group { region, cost, ref mut offers }| {
+            if offers.iter().fold(false, |any, offer| any | (offer.offset() >= P::REGION_STATES)) {
+                return Err(Halt::Contract("a state's number is beyond the end of its region"));
             }
-            let remaining =
-                |entry: &Entry| problem.remaining_cost(&problem.state(entry.number(region)));
-            entries.sort_by_cached_key(remaining);
-            let mut alike = entries.chunk_by_mut(|a, b| remaining(a) == remaining(b));
-            alike.try_for_each(|entries| {
-                queue_entries(region, cost, remaining(&entries[0]), entries)
-            })
+            if let Some(remaining) = problem.region_remaining_cost(region) {
+                return enqueue(region, cost, remaining, offers);
+            }
+            let remaining = |offer: &Offer| {
+                problem.remaining_cost(&problem.state(offer.entry().number(region)))
+            };
+            offers.sort_by_cached_key(remaining);
+            let mut alike = offers.chunk_by_mut(|a, b| remaining(a) == remaining(b));
+            alike.try_for_each(|offers| enqueue(region, cost, remaining(&offers[0]), offers))
         })
     }
 
@@ -104,7 +111,10 @@ impl PackedStore {
         if self.unreported == 0 {
             run.check()?;
         }
-        while let Some(region) = self.queue.next_region()? {
+        let remaining_cost = |Record { region, entries }: Record| {
+            problem.remaining_cost(&problem.state(entries[0].number(region)))
+        };
+        while let Some(region) = self.queue.next_region(remaining_cost)? {
             let batch = &mut self.batch.entries;
             let (slot, mut bits) = self.settled.pin(region)?;
             self.queue.serve(region, |entries| {
@@ -118,64 +128,53 @@ impl PackedStore {
                 self.links.write(slot, batch)?;
                 self.unreported += batch.len() as u64;
                 self.batch.region = region;
-                self.batch.shared_remaining_cost = problem.region_remaining_cost(region);
                 return Ok(true);
             }
         }
         Ok(false)
-    }
-
-    #[inline(always)]
-    fn offer<P: Numbered>(&mut self, number: u64, link: Link, cost: Cost) -> Result<(), Halt> {
-        let entry = Entry::new(number, link);
-        if entry.offset() >= P::REGION_STATES {
-            return Err(Halt::Contract("a state's number is beyond the end of its region"));
-        }
-        self.offers.add(region_of(number), cost, entry);
-        Ok(())
     }
 }
 
 /// Sets the bits of `entries`, and returns those whose bits were clear.
 #[inline]
 fn settle<'a>(entries: &'a mut [Entry], bits: &mut BitSlice) -> &'a [Entry] {
+    keep(entries, |entry| !bits.replace(entry.offset(), true))
+}
+
+/// Moves the wanted items to the front, with no branch to mispredict.
+#[inline(always)]
+fn keep<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) -> &[T] {
     let mut kept = 0;
-    for index in 0..entries.len() {
-        // No branch: it would be mispredicted half the time.
-        let entry = entries[index];
-        entries[kept] = entry;
-        kept += usize::from(!bits.replace(entry.offset(), true));
+    for index in 0..items.len() {
+        let item = items[index];
+        items[kept] = item;
+        kept += usize::from(wanted(item));
     }
-    &entries[..kept]
+    &items[..kept]
 }
 
 impl<P: Numbered> Store<P> for PackedStore {
-    fn seed(&mut self, problem: &P) -> Result<(), Halt> {
+    fn seed(&mut self, problem: &P) {
         if self.settled.is_empty() {
-            self.offer::<P>(problem.number(&problem.start()), Link::default(), 0)?;
+            self.offers.add(problem.number(&problem.start()), Link::default(), 0);
         }
-        Ok(())
     }
 
     #[inline(always)]
     fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
-        if self.batch.entries.is_empty() && !self.next_batch(problem, run)? {
-            return Ok(None);
-        }
-        Ok(self.batch.entries.pop().map(|entry| {
-            let state = problem.state(entry.number(self.batch.region));
-            let shared = self.batch.shared_remaining_cost;
-            let remaining = shared.unwrap_or_else(|| problem.remaining_cost(&state));
-            (state, self.queue.estimate() - remaining)
-        }))
-    }
-
-    #[inline(always)]
-    fn push(&mut self, problem: &P, from: &P::State, to: P::State, cost: Cost) -> Result<(), Halt> {
         if self.offers.is_full() {
             self.queue_offers(problem)?;
         }
-        self.offer::<P>(problem.number(&to), problem.link(from, &to), cost)
+        if self.batch.entries.is_empty() && !self.next_batch(problem, run)? {
+            return Ok(None);
+        }
+        let (region, cost) = (self.batch.region, self.queue.cost());
+        Ok(self.batch.entries.pop().map(|entry| (problem.state(entry.number(region)), cost)))
+    }
+
+    #[inline(always)]
+    fn push(&mut self, problem: &P, from: &P::State, to: P::State, cost: Cost) {
+        self.offers.add(problem.number(&to), problem.link(from, &to), cost);
     }
 
     fn path_to(&mut self, problem: &P, goal: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {

@@ -1,65 +1,107 @@
 //! Successors, gathered by region and cost so that each region's table is pinned once for many.
 
-use super::record::Entry;
-use crate::Cost;
+use super::record::{Entry, region_of};
+use crate::{Cost, Link};
 
 const SLOTS: usize = 256;
 const MAX_GROUPS: usize = SLOTS / 2;
-/// Keeps all the groups together within half a mebibyte or so, which is not worth counting.
-const MAX_ENTRIES: usize = 1 << 15;
+/// Keeps everything here in cache, and too small to be worth counting.
+const MAX_OFFERS: usize = 1 << 12;
+
+/// An [`Entry`] in one word, which is quicker to move.
+#[derive(Clone, Copy)]
+pub(super) struct Offer(u64);
+
+impl Offer {
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        (self.0 as u16).into()
+    }
+
+    #[inline(always)]
+    pub fn entry(self) -> Entry {
+        let [_, _, link @ .., _, _, _] = self.0.to_le_bytes();
+        Entry::new(self.0, link)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Unsorted {
+    number: u64,
+    cost: Cost,
+    link: u64,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Group {
     pub region: u64,
     pub cost: Cost,
-    pub entries: Vec<Entry>,
+    pub offers: Vec<Offer>,
 }
 
-/// An open-addressed table of groups, in which an empty group is a free slot.
 pub(super) struct Offers {
+    /// Sorting waits for a loop of its own, where the processor can overlap many offers.
+    unsorted: Vec<Unsorted>,
+    /// An open-addressed table, in which an empty group is a free slot.
     groups: Box<[Group; SLOTS]>,
     used: Vec<u8>,
-    entries: usize,
 }
 
 impl Offers {
     pub fn new() -> Offers {
         let groups = Box::new(std::array::from_fn(|_| Group::default()));
-        Offers { groups, used: Vec::new(), entries: 0 }
+        Offers { unsorted: Vec::new(), groups, used: Vec::new() }
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.used.len() >= MAX_GROUPS || self.entries >= MAX_ENTRIES
+        self.unsorted.len() >= MAX_OFFERS
     }
 
     #[inline(always)]
-    pub fn add(&mut self, region: u64, cost: Cost, entry: Entry) {
-        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
-        let mut slot = ((region ^ cost.rotate_left(44)).wrapping_mul(SPREAD) >> 56) as u8;
-        self.entries += 1;
-        loop {
-            let group = &mut self.groups[usize::from(slot)];
-            if group.entries.is_empty() {
-                (group.region, group.cost) = (region, cost);
-                self.used.push(slot);
-            }
-            if (group.region, group.cost) == (region, cost) {
-                return group.entries.push(entry);
-            }
-            slot = slot.wrapping_add(1);
-        }
+    pub fn add(&mut self, number: u64, [low, middle, high]: Link, cost: Cost) {
+        let link = u64::from(u32::from_le_bytes([low, middle, high, 0]));
+        self.unsorted.push(Unsorted { number, cost, link });
     }
 
-    /// Hands out every group, and forgets it.
+    /// Hands out all the offers in groups, and forgets them.
     pub fn drain<E>(&mut self, mut take: impl FnMut(&mut Group) -> Result<(), E>) -> Result<(), E> {
-        self.entries = 0;
-        self.used.drain(..).try_for_each(|slot| {
-            let group = &mut self.groups[usize::from(slot)];
-            let taken = take(group);
-            group.entries.clear();
-            group.entries.shrink_to(512);
-            taken
-        })
+        let mut sorted = 0;
+        while sorted < self.unsorted.len() {
+            sorted += self.sort_from(sorted);
+            for slot in self.used.drain(..) {
+                let group = &mut self.groups[usize::from(slot)];
+                take(group)?;
+                group.offers.clear();
+                group.offers.shrink_to(MAX_OFFERS / 8);
+            }
+        }
+        self.unsorted.clear();
+        Ok(())
+    }
+
+    /// Sorts offers into groups until the table is full, and returns how many.
+    #[inline(never)]
+    fn sort_from(&mut self, start: usize) -> usize {
+        const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+        for (count, &Unsorted { number, cost, link }) in self.unsorted[start..].iter().enumerate() {
+            let (region, offer) = (region_of(number), Offer(link << 16 | number & 0xffff));
+            let mut slot = ((region ^ cost.rotate_left(44)).wrapping_mul(SPREAD) >> 56) as u8;
+            loop {
+                let group = &mut self.groups[usize::from(slot)];
+                if group.offers.is_empty() {
+                    if self.used.len() == MAX_GROUPS {
+                        return count;
+                    }
+                    (group.region, group.cost) = (region, cost);
+                    self.used.push(slot);
+                }
+                if (group.region, group.cost) == (region, cost) {
+                    break group.offers.push(offer);
+                }
+                slot = slot.wrapping_add(1);
+            }
+        }
+        self.unsorted.len() - start
     }
 }

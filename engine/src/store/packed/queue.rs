@@ -6,16 +6,21 @@ use super::record::{Entry, Record};
 use crate::memory::{Budget, Reservation, Stream};
 use crate::{Cost, Halt};
 
+/// States are served by estimated total cost, then by cost so far, then by region. The middle key
+/// lets all of a region's states of one estimate gather before its turn comes.
 pub(super) struct Queue {
-    /// By estimated total cost.
-    buckets: BTreeMap<Cost, Stream>,
-    /// The bucket being served. Records of the same estimate that come later wait in a new one.
-    open: Stream,
     estimate: Cost,
-    /// The open bucket's records that are still to be served, the next one last.
+    /// The states of higher estimates, by estimate.
+    later: BTreeMap<Cost, Stream>,
+    /// The states of this estimate, by cost.
+    soon: BTreeMap<Cost, Stream>,
+    cost: Cost,
+    /// The states being served. Those of the same estimate and cost that come now wait in `soon`.
+    open: Stream,
+    /// The open records that are still to be served, the next one last.
     places: Vec<Place>,
     places_memory: Reservation,
-    waiting_bytes: u64,
+    entries: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,12 +33,14 @@ struct Place {
 impl Queue {
     pub fn new(budget: &Budget) -> Queue {
         Queue {
-            buckets: BTreeMap::new(),
-            open: Stream::new(budget),
             estimate: 0,
+            later: BTreeMap::new(),
+            soon: BTreeMap::new(),
+            cost: 0,
+            open: Stream::new(budget),
             places: Vec::new(),
             places_memory: Reservation::empty(budget),
-            waiting_bytes: 0,
+            entries: 0,
         }
     }
 
@@ -42,26 +49,42 @@ impl Queue {
         self.estimate
     }
 
+    /// Their cost.
+    pub fn cost(&self) -> Cost {
+        self.cost
+    }
+
     pub fn bytes(&self) -> u64 {
-        self.waiting_bytes + self.open.size()
+        self.entries * size_of::<Entry>() as u64
     }
 
     #[inline]
-    pub fn push(&mut self, estimate: Cost, record: Record) -> Result<(), Halt> {
-        let budget = self.places_memory.budget();
-        let bucket = self.buckets.entry(estimate).or_insert_with(|| Stream::new(budget));
-        let before = bucket.size();
-        record.write(bucket)?;
-        self.waiting_bytes += bucket.size() - before;
-        Ok(())
+    pub fn push(&mut self, estimate: Cost, cost: Cost, record: Record) -> Result<(), Halt> {
+        self.entries += record.entries.len() as u64;
+        let is_soon = estimate == self.estimate;
+        let (buckets, key) =
+            if is_soon { (&mut self.soon, cost) } else { (&mut self.later, estimate) };
+        record.write(buckets.entry(key).or_insert_with(|| Stream::new(self.places_memory.budget())))
     }
 
-    /// The region to be served next.
-    pub fn next_region(&mut self) -> Result<Option<u64>, Halt> {
+    /// The region to be served next. `remaining_cost` gives the one that a record's states share.
+    pub fn next_region(
+        &mut self,
+        remaining_cost: impl Fn(Record) -> Cost,
+    ) -> Result<Option<u64>, Halt> {
         while self.places.is_empty() {
-            let Some((estimate, bucket)) = self.buckets.pop_first() else { return Ok(None) };
-            self.waiting_bytes -= bucket.size();
-            self.open_bucket(estimate, bucket)?;
+            if let Some((cost, bucket)) = self.soon.pop_first() {
+                self.open_bucket(cost, bucket)?;
+                continue;
+            }
+            let Some((estimate, bucket)) = self.later.pop_first() else { return Ok(None) };
+            self.estimate = estimate;
+            bucket.drain_blocks(|block| {
+                Record::all_in(block).try_for_each(|(_, record)| {
+                    self.entries -= record.entries.len() as u64;
+                    self.push(estimate, estimate.saturating_sub(remaining_cost(record)), record)
+                })
+            })?;
         }
         Ok(self.places.last().map(|place| place.region))
     }
@@ -70,14 +93,17 @@ impl Queue {
     pub fn serve(&mut self, region: u64, mut take: impl FnMut(&[Entry])) -> Result<(), Halt> {
         while let Some(place) = self.places.pop_if(|place| place.region == region) {
             self.open.read(place.block as usize, |block| {
-                Record::read(&block[place.start.into()..]).map(|record| take(record.entries))
+                if let Some(Record { entries, .. }) = Record::read(&block[place.start.into()..]) {
+                    self.entries -= entries.len() as u64;
+                    take(entries);
+                }
             })?;
         }
         Ok(())
     }
 
-    fn open_bucket(&mut self, estimate: Cost, bucket: Stream) -> Result<(), Halt> {
-        (self.estimate, self.open) = (estimate, bucket);
+    fn open_bucket(&mut self, cost: Cost, bucket: Stream) -> Result<(), Halt> {
+        (self.cost, self.open) = (cost, bucket);
         let mut found = Vec::new();
         for block in 0..self.open.blocks() {
             self.open.read(block, |bytes| {

@@ -76,7 +76,7 @@ impl VectorWork for Retreat<'_, '_> {
     #[inline(always)]
     fn run(mut self, vectors: impl Vectors) -> Result<(), Halt> {
         let Scratch { states, thrust, moves, .. } = &mut *self.scratch;
-        self.post.receive([states, thrust, moves])?;
+        self.post.receive(vectors, [states, thrust, moves])?;
         let page = self.post.visit.table()?;
         let mut page = page.pin_mut()?;
         let (table, is_new) = Table::open(&mut page, self.post.tile, self.course.cave);
@@ -88,9 +88,9 @@ impl VectorWork for Retreat<'_, '_> {
         let step_cost = Cost::from(self.course.weights.step());
         loop {
             self.undo_walls(vectors, &table.clearance);
-            self.undo_jets();
+            self.undo_jets(vectors);
             self.settle(vectors, table)?;
-            self.undo_touches(vectors)?;
+            self.undo_touches(vectors, &table.clearance)?;
             let Scratch { fresh, moves, outgoing, .. } = &mut *self.scratch;
             let fresh = fresh.take();
             if self.post.tile.stage != self.course.stages.done() {
@@ -99,13 +99,13 @@ impl VectorWork for Retreat<'_, '_> {
                 }
             }
             if step_cost == 0 {
-                moves.add_all(outgoing.take_own());
+                moves.add_all(vectors, outgoing.take_own());
             }
             if moves.is_empty() || outgoing.is_crowded() {
                 outgoing.send(&mut self.post, step_cost, Phase::Move)?;
             }
             if moves.is_empty() {
-                return self.send_dearer_steps();
+                return self.send_dearer_steps(vectors);
             }
         }
     }
@@ -123,38 +123,40 @@ impl Retreat<'_, '_> {
         let Scratch { moves, thrust, braking, hit, spare, .. } = &mut *self.scratch;
         let may_have_hit = clearance.is_near_stone() && self.course.walls == Walls::Brake;
         let open = clearance.clear_at(Speed::REST);
-        moves.drain(|speed, plane| {
-            let any = vectors.any(plane & open);
-            thrust.add_if(any, speed, plane & open);
-            spare.push_if(any & may_have_hit, speed, plane & open);
-        });
+        for (speed, plane) in moves.drain() {
+            let plane = vectors.and(plane, open);
+            thrust.add_if_any(vectors, speed, plane);
+            if may_have_hit {
+                spare.push(vectors, speed, plane);
+            }
+        }
         let (origins, braked) =
             (&*ORIGINS, if self.course.weights.wall() == 0 { thrust } else { hit });
         while !spare.is_empty() {
             for (speed, plane) in spare.take().iter() {
                 for &faster in &origins[speed.index()].doubled {
-                    let blocked = plane & !clearance.clear_at(faster);
-                    braking.add_if(vectors.any(blocked), faster, blocked);
+                    let blocked = vectors.minus(plane, clearance.clear_at(faster));
+                    braking.add_if_any(vectors, faster, blocked);
                 }
             }
-            braking.drain(|speed, plane| {
-                braked.add(speed, plane);
-                spare.push_if(true, speed, plane);
-            });
+            for (speed, plane) in braking.drain() {
+                braked.add(vectors, speed, plane);
+                spare.push(vectors, speed, plane);
+            }
         }
     }
 
     #[inline(always)]
-    fn undo_jets(&mut self) {
+    fn undo_jets(&mut self, vectors: impl Vectors) {
         let Scratch { states, thrust, fuelled, .. } = &mut *self.scratch;
         let (origins, fuel_is_free) = (&*ORIGINS, self.course.weights.fuel() == 0);
-        thrust.drain(|speed, plane| {
+        for (speed, plane) in thrust.drain() {
             for &(before, fuel) in &origins[speed.index()].before_jets {
                 let is_free = fuel_is_free || fuel == 0;
                 let set = if is_free { &mut *states } else { &mut fuelled[fuel as usize - 1] };
-                set.add(before, plane);
+                set.add(vectors, before, plane);
             }
-        });
+        }
     }
 
     /// Keeps and notes the states that are new, and that the forward wave may have had in time.
@@ -162,12 +164,12 @@ impl Retreat<'_, '_> {
     fn settle(&mut self, vectors: impl Vectors, table: &mut Table) -> Result<(), Halt> {
         let Scratch { states, fresh, .. } = &mut *self.scratch;
         let in_time = table.arrivals.promptness(self.cost_so_far);
-        states.drain(|speed, plane| {
+        for (speed, plane) in states.drain() {
             if table.arrivals.may_have_come(speed, in_time) {
-                let plane = table.see(speed, plane);
-                fresh.push_if(vectors.any(plane), speed, plane);
+                let plane = table.see(vectors, speed, plane);
+                fresh.push(vectors, speed, plane);
             }
-        });
+        }
         let start = self.course.start;
         if self.post.tile == super::Tile::holding(start.position, Stage::FIRST)
             && fresh.planes().contain(start, self.post.tile)
@@ -179,12 +181,14 @@ impl Retreat<'_, '_> {
 
     /// Hands the fresh states that touch a stop to the stage before that touch as well.
     #[inline(always)]
-    fn undo_touches(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
+    fn undo_touches(&mut self, vectors: impl Vectors, clearance: &Clearance) -> Result<(), Halt> {
         let (stages, Scratch { fresh, spare, .. }) = (&self.course.stages, &mut *self.scratch);
         for (stop, earlier) in stages.leading_to(self.post.tile.stage) {
             let Some(touching) = self.post.tile.touching(stages.stops()[stop]) else { continue };
+            // The goal's tiles start out full, stone and all.
+            let touching = vectors.and(touching, clearance.clear_at(Speed::REST));
             for (speed, plane) in fresh.planes().iter() {
-                spare.push_if(vectors.any(plane & touching), speed, plane & touching);
+                spare.push(vectors, speed, vectors.and(plane, touching));
             }
             self.post.send_to_stage(earlier, spare.take())?;
         }
@@ -193,7 +197,7 @@ impl Retreat<'_, '_> {
 
     /// Mails the steps that cost more than coasting.
     #[inline(always)]
-    fn send_dearer_steps(&mut self) -> Result<(), Halt> {
+    fn send_dearer_steps(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
         let (weights, Scratch { hit, fuelled, outgoing, .. }) =
             (self.course.weights, &mut *self.scratch);
         let [one_jet, two_jets] = fuelled;
@@ -203,7 +207,7 @@ impl Retreat<'_, '_> {
             (two_jets, 2 * weights.fuel(), Phase::State),
         ];
         for (set, cost, phase) in dearer.into_iter().filter(|(set, ..)| !set.is_empty()) {
-            outgoing.defer(set, reverse, &mut self.post, (cost.into(), phase))?;
+            outgoing.defer(vectors, set, reverse, &mut self.post, (cost.into(), phase))?;
         }
         Ok(())
     }

@@ -52,7 +52,7 @@ impl VectorWork for Advance<'_, '_> {
 
     #[inline(always)]
     fn run(mut self, vectors: impl Vectors) -> Result<(), Halt> {
-        self.post.receive([&mut self.scratch.states, &mut self.scratch.thrust])?;
+        self.post.receive(vectors, [&mut self.scratch.states, &mut self.scratch.thrust])?;
         let page = self.post.visit.table()?;
         let mut page = page.pin_mut()?;
         let (table, is_new) = Table::open(&mut page, self.post.tile, self.course.cave);
@@ -70,12 +70,14 @@ impl VectorWork for Advance<'_, '_> {
         loop {
             self.settle(vectors, table);
             self.touch_stops(vectors)?;
-            self.fire_jets();
+            self.fire_jets(vectors);
             self.brake(vectors, &table.clearance);
             let Scratch { states, thrust, outgoing, .. } = &mut *self.scratch;
-            thrust.drain(|speed, plane| outgoing.shift(vectors, speed, plane, speed.velocity()));
+            for (speed, plane) in thrust.drain() {
+                outgoing.shift(vectors, speed, plane, speed.velocity());
+            }
             if step_cost == 0 {
-                states.add_all(outgoing.take_own());
+                states.add_all(vectors, outgoing.take_own());
             }
             if states.is_empty() || outgoing.is_crowded() {
                 outgoing.send(&mut self.post, step_cost, Phase::State)?;
@@ -93,11 +95,11 @@ impl Advance<'_, '_> {
     fn settle(&mut self, vectors: impl Vectors, table: &mut Table) {
         let Scratch { states, fresh, .. } = &mut *self.scratch;
         let now = table.arrivals.promptness(self.post.visit.cost());
-        states.drain(|speed, plane| {
-            let plane = table.see(speed, plane);
+        for (speed, plane) in states.drain() {
+            let plane = table.see(vectors, speed, plane);
             table.arrivals.record(speed, now);
-            fresh.push_if(vectors.any(plane), speed, plane);
-        });
+            fresh.push(vectors, speed, plane);
+        }
         let count = fresh.planes().planes.iter().map(|plane| u64::from(plane.count())).sum();
         self.post.visit.count_states(count);
     }
@@ -109,8 +111,9 @@ impl Advance<'_, '_> {
         for (stop, next) in stages.awaited(self.post.tile.stage) {
             let Some(touching) = self.post.tile.touching(stages.stops()[stop]) else { continue };
             for (speed, plane) in fresh.planes_mut() {
-                spare.push_if(vectors.any(*plane & touching), speed, *plane & touching);
-                *plane = *plane & !touching;
+                let touched;
+                (touched, *plane) = vectors.split(*plane, touching);
+                spare.push(vectors, speed, touched);
             }
             self.post.send_to_stage(next, spare.take())?;
         }
@@ -119,19 +122,21 @@ impl Advance<'_, '_> {
 
     /// Applies every jet setting to the fresh states. Those that cost fuel wait for their layer.
     #[inline(always)]
-    fn fire_jets(&mut self) {
+    fn fire_jets(&mut self, vectors: impl Vectors) {
         let Scratch { fresh, thrust, fuelled, .. } = &mut *self.scratch;
         let (changes, fuel_is_free) = (&*CHANGES, self.course.weights.fuel() == 0);
         for (speed, plane) in fresh.take().iter() {
             let after_jets = changes[speed.index()].after_jets;
             if fuel_is_free {
-                after_jets.into_iter().for_each(|after| thrust.add(after, plane));
+                for after in after_jets {
+                    thrust.add(vectors, after, plane);
+                }
                 continue;
             }
             for (after, jets) in after_jets.into_iter().zip(Jets::USEFUL) {
                 match jets.fuel() {
-                    0 => thrust.add(after, plane),
-                    fuel => fuelled[fuel as usize - 1].add(after, plane),
+                    0 => thrust.add(vectors, after, plane),
+                    fuel => fuelled[fuel as usize - 1].add(vectors, after, plane),
                 }
             }
         }
@@ -144,11 +149,12 @@ impl Advance<'_, '_> {
             return;
         }
         let Scratch { thrust, braking, hit, spare, .. } = &mut *self.scratch;
-        thrust.for_each_mut(|speed, plane| {
-            let clear = clearance.clear_at(speed);
-            spare.push_if(vectors.any(*plane & !clear), speed, *plane & !clear);
-            *plane = *plane & clear;
-        });
+        let (speeds, planes) = thrust.members_mut();
+        for &speed in speeds {
+            let (clear, blocked) = vectors.split(planes[speed.index()], clearance.clear_at(speed));
+            planes[speed.index()] = clear;
+            spare.push(vectors, speed, blocked);
+        }
         if self.course.walls == Walls::Avoid {
             spare.take();
         }
@@ -156,13 +162,13 @@ impl Advance<'_, '_> {
             (&*CHANGES, if self.course.weights.wall() == 0 { thrust } else { hit });
         while !spare.is_empty() {
             for (speed, blocked) in spare.take().iter() {
-                braking.add(changes[speed.index()].halved, blocked);
+                braking.add(vectors, changes[speed.index()].halved, blocked);
             }
-            braking.drain(|speed, plane| {
-                let clear = clearance.clear_at(speed);
-                braked.add_if(vectors.any(plane & clear), speed, plane & clear);
-                spare.push_if(vectors.any(plane & !clear), speed, plane & !clear);
-            });
+            for (speed, plane) in braking.drain() {
+                let (clear, blocked) = vectors.split(plane, clearance.clear_at(speed));
+                braked.add_if_any(vectors, speed, clear);
+                spare.push(vectors, speed, blocked);
+            }
         }
     }
 
@@ -172,7 +178,9 @@ impl Advance<'_, '_> {
         let (weights, Scratch { hit, fuelled, outgoing, .. }) =
             (self.course.weights, &mut *self.scratch);
         if !hit.is_empty() {
-            hit.drain(|speed, plane| outgoing.shift(vectors, speed, plane, speed.velocity()));
+            for (speed, plane) in hit.drain() {
+                outgoing.shift(vectors, speed, plane, speed.velocity());
+            }
             outgoing.send(
                 &mut self.post,
                 (weights.step() + weights.wall()).into(),
@@ -181,7 +189,7 @@ impl Advance<'_, '_> {
         }
         for (set, jets) in fuelled.iter_mut().zip(1..).filter(|(set, _)| !set.is_empty()) {
             let when = (Cost::from(jets * weights.fuel()), Phase::Thrust);
-            outgoing.defer(set, Speed::velocity, &mut self.post, when)?;
+            outgoing.defer(vectors, set, Speed::velocity, &mut self.post, when)?;
         }
         Ok(())
     }

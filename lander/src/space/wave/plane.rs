@@ -1,7 +1,5 @@
 //! One bit for each position in a tile.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
-
 use bytemuck::{Pod, Zeroable};
 
 /// A tile's width in pixels.
@@ -10,7 +8,7 @@ pub const COLUMNS: i32 = 32;
 pub const ROWS: i32 = 16;
 
 /// A set of positions in a tile: a word for each row, with column 0 in its lowest bit. It fills one
-/// AVX-512 register, and the compiler turns these row-by-row operations into single instructions.
+/// AVX-512 register. The operations on it are in [`Vectors`](super::vectors::Vectors).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Plane(pub [u32; ROWS as usize]);
@@ -23,64 +21,13 @@ impl Plane {
     pub fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Plane {
         let columns_below = |end: i32| ((1_u64 << end.clamp(0, COLUMNS)) - 1) as u32;
         let columns = columns_below(right + 1) & !columns_below(left);
-        Plane(std::array::from_fn(
-            |row| if (top..=bottom).contains(&(row as i32)) { columns } else { 0 },
-        ))
-    }
-
-    #[inline(always)]
-    pub fn map(mut self, change: impl Fn(u32) -> u32) -> Plane {
-        for row in &mut self.0 {
-            *row = change(*row);
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn zip(mut self, other: Plane, combine: impl Fn(u32, u32) -> u32) -> Plane {
-        for (row, other) in self.0.iter_mut().zip(other.0) {
-            *row = combine(*row, other);
-        }
-        self
+        let row = |row: usize| if (top..=bottom).contains(&(row as i32)) { columns } else { 0 };
+        Plane(std::array::from_fn(row))
     }
 
     /// The number of positions.
     #[inline(always)]
     pub fn count(&self) -> u32 {
         bytemuck::cast_ref::<Plane, [u64; 8]>(self).iter().map(|word| word.count_ones()).sum()
-    }
-}
-
-impl BitOr for Plane {
-    type Output = Plane;
-
-    #[inline(always)]
-    fn bitor(self, other: Plane) -> Plane {
-        self.zip(other, |a, b| a | b)
-    }
-}
-
-impl BitOrAssign for Plane {
-    #[inline(always)]
-    fn bitor_assign(&mut self, other: Plane) {
-        *self = *self | other;
-    }
-}
-
-impl BitAnd for Plane {
-    type Output = Plane;
-
-    #[inline(always)]
-    fn bitand(self, other: Plane) -> Plane {
-        self.zip(other, |a, b| a & b)
-    }
-}
-
-impl Not for Plane {
-    type Output = Plane;
-
-    #[inline(always)]
-    fn not(self) -> Plane {
-        self.map(|row| !row)
     }
 }

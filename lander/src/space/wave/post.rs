@@ -41,9 +41,13 @@ impl<'a, 'b> Post<'a, 'b> {
 
     /// Merges the inbox into `sets`, which are in the order of [`Phase`].
     #[inline(always)]
-    pub fn receive<const N: usize>(&self, sets: [&mut PlaneSet; N]) -> Result<(), Halt> {
+    pub fn receive<const N: usize>(
+        &self,
+        vectors: impl Vectors,
+        sets: [&mut PlaneSet; N],
+    ) -> Result<(), Halt> {
         for (phase, parcel) in self.visit.inbox() {
-            sets[usize::from(phase) % N].add_all(Planes::from_parcel(&parcel.pin()?));
+            sets[usize::from(phase) % N].add_all(vectors, Planes::from_parcel(&parcel.pin()?));
         }
         Ok(())
     }
@@ -68,13 +72,24 @@ impl<'a, 'b> Post<'a, 'b> {
 }
 
 /// For a rotation by so many rows, those that did not wrap round.
-const UNWRAPPED_ROWS: [Plane; ROWS as usize] = {
-    let mut masks = [Plane::FULL; ROWS as usize];
+static UNWRAPPED_ROWS: [Plane; ROWS as usize] = {
+    let mut masks = [Plane::FULL; _];
     let mut rows = 1;
-    while rows < ROWS as usize {
+    while rows < masks.len() {
         masks[rows] = masks[rows - 1];
         masks[rows].0[rows - 1] = 0;
         rows += 1;
+    }
+    masks
+};
+
+/// The same for columns.
+static UNWRAPPED_COLUMNS: [Plane; COLUMNS as usize] = {
+    let mut masks = [Plane::FULL; _];
+    let mut columns = 1;
+    while columns < masks.len() {
+        masks[columns] = Plane([!0 << columns; _]);
+        columns += 1;
     }
     masks
 };
@@ -90,15 +105,14 @@ impl Outgoing {
     #[inline(always)]
     pub fn shift(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane, by: Velocity) {
         let (right, down) = (by.x.rem_euclid(COLUMNS) as u32, by.y.rem_euclid(ROWS) as u32);
-        let moved = vectors.rotate_down(plane, down).map(|row| row.rotate_left(right));
+        let moved = vectors.rotate(plane, right, down);
         // What has wrapped round belongs to the next tile to the right or below.
-        let (left, top) = (Plane([!0 << right; _]), UNWRAPPED_ROWS[down as usize]);
+        let (top, bottom) = vectors.split(moved, UNWRAPPED_ROWS[down as usize]);
         let top_left = 3 * usize::from(by.y >= 0) + usize::from(by.x >= 0);
-        for (offset, part) in
-            [(0, top & left), (1, top & !left), (3, !top & left), (4, !top & !left)]
-        {
-            let piece = moved & part;
-            self.0[top_left + offset].push_if(vectors.any(piece), speed, piece);
+        for (list, rows) in [(top_left, top), (top_left + 3, bottom)] {
+            let (left, right) = vectors.split(rows, UNWRAPPED_COLUMNS[right as usize]);
+            self.0[list].push(vectors, speed, left);
+            self.0[list + 1].push(vectors, speed, right);
         }
     }
 
@@ -132,16 +146,17 @@ impl Outgoing {
     #[inline(always)]
     pub fn defer(
         &mut self,
+        vectors: impl Vectors,
         set: &mut PlaneSet,
         motion: impl Fn(Speed) -> Velocity,
         post: &mut Post,
         (delay, phase): (Cost, Phase),
     ) -> Result<(), Halt> {
         let is_swept = post.routes == Routes::Swept;
-        set.drain(|speed, plane| {
+        for (speed, plane) in set.drain() {
             let heading = if is_swept { Heading::of(motion(speed)) } else { Heading::default() };
-            self.0[heading.index()].push_if(true, speed, plane);
-        });
+            self.0[heading.index()].push(vectors, speed, plane);
+        }
         for (index, list) in self.0[..Heading::COUNT].iter_mut().enumerate() {
             post.send(post.tile, Heading::from_index(index), delay, phase, list.take())?;
         }

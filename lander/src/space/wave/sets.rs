@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::plane::Plane;
 use super::speed::{SPEEDS, Speed};
 use super::tile::Tile;
+use super::vectors::Vectors;
 use crate::world::Robot;
 
 /// At most one plane for each speed.
@@ -27,41 +28,45 @@ impl PlaneSet {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, speed: Speed, plane: Plane) {
-        self.add_if(true, speed, plane);
+    pub fn add(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane) {
+        self.merge(vectors, speed, plane, true);
     }
 
-    /// `wanted` may be false only for an empty plane.
+    /// Like `add`, for a plane that may be empty.
     #[inline(always)]
-    pub fn add_if(&mut self, wanted: bool, speed: Speed, plane: Plane) {
+    pub fn add_if_any(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane) {
+        self.merge(vectors, speed, plane, vectors.any(plane));
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane, wanted: bool) {
         let was_member = self.is_member[speed.index()];
-        self.planes[speed.index()] |= plane;
+        self.planes[speed.index()] = vectors.or(self.planes[speed.index()], plane);
         self.is_member[speed.index()] = was_member | wanted;
         self.members[self.len % SPEEDS] = speed;
         self.len += usize::from(wanted & !was_member);
     }
 
     #[inline(always)]
-    pub fn add_all(&mut self, planes: Planes) {
+    pub fn add_all(&mut self, vectors: impl Vectors, planes: Planes) {
         for (speed, plane) in planes.iter() {
-            self.add(speed, plane);
+            self.add(vectors, speed, plane);
         }
     }
 
+    /// The member speeds, and the planes of all speeds.
     #[inline(always)]
-    pub fn for_each_mut(&mut self, mut change: impl FnMut(Speed, &mut Plane)) {
-        for &speed in &self.members[..self.len] {
-            change(speed, &mut self.planes[speed.index()]);
-        }
+    pub fn members_mut(&mut self) -> (&[Speed], &mut [Plane; SPEEDS]) {
+        (&self.members[..self.len], &mut self.planes)
     }
 
-    /// Hands out every plane, and leaves the set empty.
+    /// Hands out every plane. The set is empty once they have all been taken.
     #[inline(always)]
-    pub fn drain(&mut self, mut take: impl FnMut(Speed, Plane)) {
-        for &speed in &self.members[..std::mem::take(&mut self.len)] {
+    pub fn drain(&mut self) -> impl Iterator<Item = (Speed, Plane)> {
+        self.members[..std::mem::take(&mut self.len)].iter().map(|&speed| {
             self.is_member[speed.index()] = false;
-            take(speed, std::mem::replace(&mut self.planes[speed.index()], Plane::EMPTY));
-        }
+            (speed, std::mem::replace(&mut self.planes[speed.index()], Plane::EMPTY))
+        })
     }
 }
 
@@ -89,12 +94,13 @@ impl PlaneList {
         self.len >= SPEEDS as u64
     }
 
+    /// Appends `plane`, unless it is empty.
     #[inline(always)]
-    pub fn push_if(&mut self, wanted: bool, speed: Speed, plane: Plane) {
+    pub fn push(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane) {
         let end = self.len as usize % LIST_LEN;
         self.planes[end] = plane;
         self.speeds[end] = speed;
-        self.len += u64::from(wanted);
+        self.len += u64::from(vectors.any(plane));
     }
 
     #[inline(always)]

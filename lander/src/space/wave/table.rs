@@ -8,6 +8,7 @@ use super::clearance::Clearance;
 use super::plane::Plane;
 use super::speed::Speed;
 use super::tile::Tile;
+use super::vectors::Vectors;
 use crate::world::{Cave, Velocity};
 
 /// A tile's page.
@@ -40,10 +41,10 @@ impl Table {
 
     /// Marks `plane` as seen, and returns the part that had not been.
     #[inline(always)]
-    pub fn see(&mut self, speed: Speed, plane: Plane) -> Plane {
+    pub fn see(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane) -> Plane {
         let seen = &mut self.seen[speed.index()];
-        let fresh = plane & !*seen;
-        *seen |= plane;
+        let fresh = vectors.minus(plane, *seen);
+        *seen = vectors.or(*seen, plane);
         fresh
     }
 }

@@ -1,0 +1,6 @@
+//! The engine's integration tests, one module a topic.
+
+mod best_first;
+mod graph;
+mod layered;
+mod memory;
