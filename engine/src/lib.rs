@@ -11,6 +11,7 @@ mod problem;
 mod run;
 mod search;
 pub mod store;
+pub mod tour;
 
 pub use outcome::{Halt, Outcome, Path};
 pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};

@@ -4,3 +4,4 @@ mod best_first;
 mod graph;
 mod layered;
 mod memory;
+mod tour;

@@ -1,0 +1,58 @@
+//! Cheap round trips through every stop of a [`CostTable`]: the asymmetric travelling salesman.
+//!
+//! [`anneal`] finds the tours, and [`lower_bound`] says how much cheaper one could be. Their
+//! results are the same on every platform.
+//!
+//! ```
+//! use engine::tour::{Annealing, CostTable, anneal, lower_bound};
+//! use engine::{Cost, Run};
+//!
+//! /// Five stops on a ring road, where driving against the traffic costs triple.
+//! struct RingRoad;
+//!
+//! impl CostTable for RingRoad {
+//!     fn stops(&self) -> usize {
+//!         5
+//!     }
+//!
+//!     fn cost(&self, from: usize, to: usize) -> Cost {
+//!         let ahead = (to + 5 - from) % 5;
+//!         ahead.min(3 * (5 - ahead)) as Cost
+//!     }
+//! }
+//!
+//! let run = Run::default();
+//! let tours = anneal(&RingRoad, &Annealing::default(), &run)?;
+//! assert_eq!(tours[0].order, [0, 1, 2, 3, 4]);
+//! assert_eq!(tours[0].cost, 5);
+//! assert_eq!(lower_bound(&RingRoad, &run)?, 5);
+//! # Ok::<(), engine::Halt>(())
+//! ```
+
+mod annealing;
+mod bound;
+mod chain;
+mod dice;
+mod moves;
+mod neighbours;
+mod ring;
+mod shortlist;
+mod table;
+
+pub use annealing::{Annealing, anneal};
+pub use bound::lower_bound;
+pub use table::CostTable;
+
+use crate::Cost;
+
+/// A round trip that visits every stop once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tour {
+    /// The stops as they are visited, beginning with stop 0.
+    pub order: Vec<usize>,
+    /// The sum of its legs, the one back to stop 0 included.
+    pub cost: Cost,
+}
+
+/// A cost, or a difference of costs. [`anneal`] refuses a table whose tours might not fit.
+type SignedCost = i64;

@@ -1,0 +1,60 @@
+//! The costs between stops, and a copy of them that is quicker to read.
+
+use crate::memory::Reservation;
+use crate::{Cost, Halt, Run};
+
+/// A larger copy would miss the cache, and be no quicker than the original.
+const MAX_COPY_BYTES: usize = 4 << 20;
+
+/// The cost of going from any stop straight to any other.
+pub trait CostTable: Sync {
+    /// The number of stops. They are numbered from 0.
+    fn stops(&self) -> usize;
+
+    /// The cost of a leg, the same at every call. The way back may cost something else.
+    ///
+    /// It is never asked for `from == to`.
+    fn cost(&self, from: usize, to: usize) -> Cost;
+}
+
+/// A table that is read from a dense copy if it is small and the budget has room.
+pub(super) struct Cached<'a, T> {
+    original: &'a T,
+    stops: usize,
+    copy: Option<(Vec<Cost>, Reservation)>,
+}
+
+impl<'a, T: CostTable> Cached<'a, T> {
+    /// Call it after every other reservation, so that the copy never takes room that they need.
+    pub fn new(original: &'a T, run: &Run) -> Result<Self, Halt> {
+        let stops = original.stops();
+        let bytes = stops.saturating_mul(stops).saturating_mul(size_of::<Cost>());
+        let mut copy = None;
+        if bytes <= MAX_COPY_BYTES
+            && let Ok(reservation) = run.budget().reserve(bytes)
+        {
+            let mut costs = Vec::with_capacity(stops * stops);
+            for from in 0..stops {
+                run.check()?;
+                let cost = |to| if to == from { 0 } else { original.cost(from, to) };
+                costs.extend((0..stops).map(cost));
+            }
+            copy = Some((costs, reservation));
+        }
+        Ok(Cached { original, stops, copy })
+    }
+}
+
+impl<T: CostTable> CostTable for Cached<'_, T> {
+    fn stops(&self) -> usize {
+        self.stops
+    }
+
+    #[inline]
+    fn cost(&self, from: usize, to: usize) -> Cost {
+        match &self.copy {
+            Some((costs, _)) => costs[from * self.stops + to],
+            None => self.original.cost(from, to),
+        }
+    }
+}
