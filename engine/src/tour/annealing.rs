@@ -31,8 +31,8 @@ impl Default for Annealing {
 
 impl Annealing {
     fn steps_per_chain(&self, stops: usize) -> u64 {
-        // Small tables need fewer steps for each stop.
-        let steps_per_stop = (4 * stops as u64).min(120);
+        // Tiny tables have too few tours to need more.
+        let steps_per_stop = (8 * stops as u64).min(80);
         (stops as u64 * steps_per_stop).saturating_mul(self.effort.into()) / 100
     }
 }
