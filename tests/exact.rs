@@ -12,7 +12,7 @@ use crate::random_maps::{mission, plain_cost, plain_cost_from, weights};
 use crate::support::{map_text, seeded, solve_with};
 
 fn exact(store: Store, vectors: VectorForm) -> Options {
-    Options { method: Method::Exact, store, vectors }
+    Options { method: Method::Exact, store, vectors, ..Options::default() }
 }
 
 /// Every store that takes `weights`, and the wave in every form.

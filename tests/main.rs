@@ -3,9 +3,12 @@
 mod answers;
 mod exact;
 mod input;
+mod methods;
 mod mission;
 mod physics;
+mod pruning;
 mod random_maps;
 mod solve;
+mod stopping;
 mod support;
 mod verify;

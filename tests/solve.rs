@@ -24,7 +24,11 @@ fn the_json_has_every_key_whatever_the_outcome() {
     let keys = "status stop_reason jets steps fuel wall_hits cost lower_bound method store threads \
                 states seconds peak_memory_bytes spilled_bytes";
     for map in ["maps/shafts.txt", "maps/sealed.txt"] {
-        let report = json(&lander().args(["solve", map, "--json", "--threads", "3"]).assert());
+        let report = json(
+            &lander()
+                .args(["solve", map, "--json", "--threads", "3", "--method", "corridor"])
+                .assert(),
+        );
         assert!(keys.split_whitespace().all(|key| report.get(key).is_some()), "{report}");
         assert_eq!((&report["stop_reason"], &report["threads"]), (&"finished".into(), &3.into()));
     }
@@ -68,7 +72,13 @@ fn refuses_options_that_cannot_work_and_says_why() {
     for (options, cause) in [
         ("--store bits --wall-cost 1000", "--store packed"),
         ("--step-cost 0", "all zero"),
-        ("--method exact", "at most 14 targets"),
+        ("--method exact", "at most 14 targets, and this map has 15; use --method auto"),
+        ("--method rough --window 9", "cannot use --window"),
+        ("--method exact --beam 9", "cannot use --beam"),
+        ("--method improve --keep-going", "cannot use --keep-going"),
+        ("--method corridor --store hash", "cannot use --store hash"),
+        ("--from -", "standard input"),
+        ("--time-limit 5", "--time-limit"),
         ("--threads 0", "--threads"),
         ("--vectors mmx", "portable"),
     ] {

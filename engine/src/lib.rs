@@ -4,7 +4,10 @@
 //! costs. [`layered`] takes a whole region of states at a time, on all threads, with small integer
 //! costs. Both work inside a [`Run`], which holds the budget, the threads and the means to stop,
 //! and both end in an [`Outcome`].
+//!
+//! Where no exact search is affordable, [`improve`] makes any path cheaper, and [`tour`] orders stops.
 
+mod improve;
 pub mod memory;
 mod outcome;
 mod problem;
@@ -13,6 +16,7 @@ mod search;
 pub mod store;
 pub mod tour;
 
+pub use improve::{Estimate, Improvable, Windows, improve};
 pub use outcome::{Halt, Outcome, Path};
 pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};
 pub use run::{Progress, Run};

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, RecvTimeoutError};
+use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
+use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::memory::Budget;
@@ -101,6 +103,40 @@ impl Run {
             Some(threads) => threads.install(work),
             None => work(),
         }
+    }
+
+    /// Maps `items` in parallel and in order, no more at once than half the budget has room for.
+    pub fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        bytes_each: usize,
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let room = self.budget.limit() / 2 / bytes_each.max(1) as u64;
+        let lanes = room.clamp(1, self.threads() as u64);
+        let (waiting, done) = (SegQueue::new(), SegQueue::new());
+        (0..items.len()).for_each(|index| waiting.push(index));
+        let lane = |_| {
+            while let Some(index) = waiting.pop() {
+                done.push((index, work(&items[index])));
+            }
+        };
+        self.install(|| (0..lanes).into_par_iter().for_each(lane));
+        let mut results: Vec<(usize, R)> = done.into_iter().collect();
+        results.sort_unstable_by_key(|&(index, _)| index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+
+    /// Like [`Run::map`], for work that can be stopped.
+    pub fn try_map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        bytes_each: usize,
+        work: impl Fn(&T) -> Result<R, Halt> + Sync,
+    ) -> Result<Vec<R>, Halt> {
+        self.map(items, bytes_each, |item| self.check().and_then(|()| work(item)))
+            .into_iter()
+            .collect()
     }
 
     /// Fails if it is time to stop. Long work calls this many times a second.

@@ -2,6 +2,7 @@
 
 mod best_first;
 mod graph;
+mod improve;
 mod layered;
 mod memory;
 mod tour;

@@ -1,6 +1,6 @@
 //! A store of only the states reached.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
 use bitvec::vec::BitVec;
@@ -11,7 +11,7 @@ use super::Store;
 use super::chunked::Chunked;
 use crate::memory::Reservation;
 use crate::outcome::add_costs;
-use crate::{Cost, DEAD_END, Halt, Problem, Run};
+use crate::{Cost, DEAD_END, Halt, Path, Problem, Run};
 
 const POPS_BETWEEN_CHECKS: u64 = 1 << 10;
 /// A bucket's share of the tree, and its smallest allocation.
@@ -25,8 +25,9 @@ pub struct HashStore<S> {
     index: HashTable<u32>,
     /// Whether a node has been expanded at its present cost.
     expanded: BitVec,
-    /// Node numbers by estimated total cost. The newest goes first, as it tends to be the deepest.
-    queue: BTreeMap<Cost, Vec<u32>>,
+    /// Node numbers by estimated total cost. The newest goes first, as it tends to be nearest the
+    /// goal, unless its move was free: a depth-first run of free moves would wander for ever.
+    queue: BTreeMap<Cost, VecDeque<u32>>,
     queue_capacity: usize,
     offers: Vec<(S, Cost)>,
     current: u32,
@@ -72,6 +73,26 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
     pub fn at_most_states(mut self, limit: usize) -> HashStore<S> {
         self.state_limit = self.state_limit.min(limit);
         self
+    }
+
+    /// About the most of the budget that `states` states take.
+    pub fn bytes_for(states: usize) -> usize {
+        states.saturating_mul(size_of::<Node<S>>() + 24)
+    }
+
+    /// The cheapest way to `state` that has been found so far, if it has been reached.
+    pub fn best_path_to(&self, state: &S) -> Option<Path<S>> {
+        let hash = FxBuildHasher.hash_one(state);
+        let &node = self.index.find(hash, |&node| self.nodes[node].state == *state)?;
+        Some(Path { states: self.states_to(node), cost: self.nodes[node].cost })
+    }
+
+    fn states_to(&self, last: u32) -> Vec<S> {
+        let parent = |&node: &u32| (node != 0).then(|| self.nodes[node].parent);
+        let nodes = std::iter::successors(Some(last), parent);
+        let mut states: Vec<S> = nodes.map(|node| self.nodes[node].state.clone()).collect();
+        states.reverse();
+        states
     }
 
     /// The number of states reached.
@@ -141,7 +162,8 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
     #[inline]
     fn enqueue(&mut self, node: u32, estimate: Cost) -> Result<(), Halt> {
-        let bytes = self.bytes();
+        let (bytes, was_free) =
+            (self.bytes(), self.nodes[node].cost == self.nodes[self.current].cost);
         let bucket = self.queue.entry(estimate).or_default();
         if bucket.len() == bucket.capacity() {
             let more = (bucket.len() / 2).max(4);
@@ -149,7 +171,11 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             bucket.reserve_exact(more);
             self.queue_capacity += bucket.capacity() - bucket.len();
         }
-        bucket.push(node);
+        if was_free {
+            bucket.push_front(node)
+        } else {
+            bucket.push_back(node)
+        }
         Ok(())
     }
 
@@ -177,7 +203,7 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
             run.check()?;
         }
         while let Some(mut bucket) = self.queue.first_entry() {
-            let Some(number) = bucket.get_mut().pop() else {
+            let Some(number) = bucket.get_mut().pop_back() else {
                 self.queue_capacity -= bucket.remove().capacity();
                 continue;
             };
@@ -198,11 +224,7 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     }
 
     fn path_to(&mut self, _: &P, _: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {
-        let parent = |&node: &u32| (node != 0).then(|| self.nodes[node].parent);
-        let nodes = std::iter::successors(Some(self.current), parent);
-        let mut states: Vec<_> = nodes.map(|node| self.nodes[node].state.clone()).collect();
-        states.reverse();
-        Ok(states)
+        Ok(self.states_to(self.current))
     }
 
     fn lower_bound(&self) -> Cost {

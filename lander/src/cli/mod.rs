@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, and the pieces that they share.
 
+mod destination;
 mod exit;
 mod mission;
 pub mod output;

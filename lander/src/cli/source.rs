@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use lander::formats::InputError;
 
 use super::Failure;
@@ -25,6 +25,22 @@ impl Source {
     ) -> Result<T, Failure> {
         let parsed = self.open().map_err(InputError::from).map(BufReader::new).and_then(parse);
         parsed.with_context(|| self.to_string()).map_err(Failure::bad_input)
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Source::StandardInput => None,
+            Source::File(path) => Some(path),
+        }
+    }
+
+    /// Refuses to read both a map from here and a `flight` from standard input.
+    pub fn refuse_sharing_with(&self, flight: Option<&Source>) -> Result<(), Failure> {
+        if *self == Source::StandardInput && flight == Some(self) {
+            let error = anyhow!("the map and the flight cannot both come from standard input");
+            return Err(Failure::bad_input(error));
+        }
+        Ok(())
     }
 
     fn open(&self) -> io::Result<Box<dyn Read>> {

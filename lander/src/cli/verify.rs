@@ -1,6 +1,5 @@
 //! `lander verify`: replays a flight and scores it.
 
-use anyhow::anyhow;
 use lander::formats::read_flight;
 use lander::world::{Mission, Replay, Robot, Square, Weights};
 use serde::Serialize;
@@ -28,10 +27,7 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<Status, Failure> {
-        if self.mission.map == Source::StandardInput && self.flight == Source::StandardInput {
-            let error = anyhow!("the map and the flight cannot both come from standard input");
-            return Err(Failure::bad_input(error));
-        }
+        self.mission.map.refuse_sharing_with(Some(&self.flight))?;
         let weights = self.mission.weights()?;
         let mission = self.mission.read_mission()?;
         let replay = Replay::of(&mission, &self.flight.read(read_flight)?);

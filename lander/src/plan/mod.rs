@@ -1,23 +1,29 @@
 //! The methods that find flights.
+//!
+//! A [`Plan`] lists phases. Each reads the [`Progress`] of those before it, and puts what it finds
+//! in the [`Record`].
 
+mod corridor;
 mod exact;
+mod improve;
+mod job;
 mod options;
+mod packed_tube;
+mod pilot;
 mod record;
+mod rough;
+mod schedule;
+mod survey;
+mod tour;
 
 use engine::{Halt, Run};
 
-pub use self::options::{Method, Options, Plan, PlanError, Store};
+use self::job::{Job, Progress};
+pub use self::options::{Method, Options, Store};
 pub use self::record::{Best, NoFlight, Record};
-use crate::space::Stages;
+use self::schedule::Phase;
+pub use self::schedule::{Plan, PlanError};
 use crate::world::Mission;
-
-/// What the methods share while they work on one mission.
-struct Job<'a> {
-    mission: &'a Mission,
-    plan: &'a Plan,
-    record: &'a Record<'a>,
-    run: &'a Run,
-}
 
 /// Searches as `plan` says. All that it finds is in `record`, also if it stops early.
 ///
@@ -33,8 +39,39 @@ struct Job<'a> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn solve(mission: &Mission, plan: &Plan, record: &Record, run: &Run) -> Result<(), Halt> {
-    let job = Job { mission, plan, record, run };
-    let stages =
-        Stages::any_order(mission).ok_or(Halt::Contract("the plan is for another mission"))?;
-    run.install(|| exact::prove(&job, stages))
+    let job = Job::new(mission, plan, record, run);
+    let mut progress = Progress::default();
+    if let Some(flight) = &plan.options.from {
+        record.offer(flight.jets().to_vec())?;
+        progress.order = job.order_of(flight);
+    }
+    run.install(|| {
+        for phase in plan.phases() {
+            if record.no_flight().is_some() || (record.is_optimal() && phase != Phase::Prove) {
+                break;
+            }
+            progress.flight = record.best().map(|best| best.flight);
+            plan.method_of(phase).inspect(|&method| record.set_method(method));
+            run_phase(phase, &job, &mut progress)?;
+            if phase == Phase::Prove {
+                break;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn run_phase(phase: Phase, job: &Job, progress: &mut Progress) -> Result<(), Halt> {
+    match phase {
+        Phase::Survey => survey::survey(job),
+        Phase::EstimateOrder => tour::estimate_order(job, progress),
+        Phase::Rough => rough::fly(job, &progress.order),
+        Phase::MeasureLegs => tour::measure_legs(job, progress),
+        Phase::ChooseOrder { round } => tour::choose_order(job, progress, round),
+        Phase::Beam { width } => corridor::beam(job, progress, width),
+        Phase::Tube { width } => corridor::tube(job, progress, width),
+        Phase::PackedTube { width } => packed_tube::refly(job, progress, width),
+        Phase::Improve { window } => improve::by_windows(job, progress, window),
+        Phase::Prove => exact::prove(job, progress),
+    }
 }

@@ -1,22 +1,29 @@
-//! What the user asks for, and what will therefore run.
+//! What the user asks for.
+
+use serde::{Deserialize, Serialize};
 
 use crate::space::wave::VectorForm;
-use crate::space::{Stages, Wave};
-use crate::world::{Mission, Weights};
+use crate::world::Flight;
 
 /// A way to find a flight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Method {
-    /// Choose for the map
+    /// Chain the others, and prove the optimum where that is a modest job
     #[default]
     Auto,
     /// Prove the optimum
     Exact,
+    /// Search near the leader, or near the --from flight
+    Corridor,
+    /// Re-optimize a flight a window at a time
+    Improve,
+    /// Any flight, quickly
+    Rough,
 }
 
 /// Where a search keeps its states.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Store {
     /// The fastest that takes the weights
@@ -26,70 +33,40 @@ pub enum Store {
     Bits,
     /// Three bytes a state; for any weights
     Packed,
-    /// A hash table of the states reached; for small maps
+    /// A hash table of the states reached; for small searches
     Hash,
 }
 
-/// The user's choices.
+/// The user's choices. All but `vectors` can change which flight is found.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The method.
     pub method: Method,
     /// The store.
     pub store: Store,
+    /// The steps that are re-optimized at a time.
+    pub window: Option<u32>,
+    /// The width of a corridor, in squares.
+    pub beam: Option<u32>,
+    /// A flight to start from.
+    pub from: Option<Flight>,
+    /// Whether to go on until there is a proof or a stop.
+    pub keep_going: bool,
+    /// The seed for annealing.
+    pub seed: u64,
     /// The instructions that the wave uses.
     pub vectors: VectorForm,
 }
 
-/// Options that have been checked against a mission, with no choice left open.
-#[derive(Clone, Debug)]
-pub struct Plan {
-    pub(super) options: Options,
-    /// In lowest terms. All costs inside the planner are by these.
-    pub(super) weights: Weights,
-}
-
-/// Why options do not suit a mission.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum PlanError {
-    /// The wave cannot take the weights.
-    #[error(
-        "the bits store cannot take the weights {0}: it needs a step or fuel cost, and none above \
-         {max} once their common factor is taken out; use --store packed",
-        max = Wave::MAX_WEIGHT
-    )]
-    WeightsBeyondBits(Weights),
-    /// There are too many sets of targets to search.
-    #[error(
-        "an exact search takes at most {max} targets, and this map has {0}",
-        max = Stages::MAX_UNORDERED
-    )]
-    TooManyTargets(usize),
-}
-
-impl Plan {
-    /// Checks `options`, and makes the choices that they leave open.
-    pub fn new(
-        mission: &Mission,
-        weights: Weights,
-        mut options: Options,
-    ) -> Result<Plan, PlanError> {
-        let (reduced, _) = weights.in_lowest_terms();
-        options.method = Method::Exact;
-        options.store = match (options.store, Wave::takes(reduced)) {
-            (Store::Auto, true) => Store::Bits,
-            (Store::Auto, false) => Store::Packed,
-            (Store::Bits, false) => return Err(PlanError::WeightsBeyondBits(weights)),
-            (store, _) => store,
-        };
-        if mission.targets().len() > Stages::MAX_UNORDERED {
-            return Err(PlanError::TooManyTargets(mission.targets().len()));
+macro_rules! display_as_option_value {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let value = clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?;
+                f.write_str(value.get_name())
+            }
         }
-        Ok(Plan { options, weights: reduced })
-    }
-
-    /// The options, with the choices made.
-    pub fn options(&self) -> &Options {
-        &self.options
-    }
+    )*};
 }
+
+display_as_option_value!(Method, Store);

@@ -3,6 +3,7 @@
 use engine::{Cost, Halt};
 use parking_lot::Mutex;
 
+use super::{Method, Store};
 use crate::world::{Flight, Jets, Mission, Replay, Score, Square, Weights};
 
 /// The best flight and the best bound so far. Other threads may read it during a search.
@@ -19,6 +20,7 @@ struct Known {
     best: Option<Best>,
     lower_bound: Cost,
     no_flight: Option<NoFlight>,
+    method: Option<(Method, Store)>,
 }
 
 /// A flight that has been replayed, and completes the mission with its last digit.
@@ -53,6 +55,11 @@ impl<'a> Record<'a> {
         self.known.lock().best.clone()
     }
 
+    /// What it uses.
+    pub fn score(&self) -> Option<Score> {
+        self.known.lock().best.as_ref().map(|best| best.score)
+    }
+
     /// Its cost.
     pub fn cost(&self) -> Option<Cost> {
         self.reduced_cost().map(|cost| cost * self.factor)
@@ -73,7 +80,16 @@ impl<'a> Record<'a> {
         self.known.lock().no_flight
     }
 
-    pub(super) fn reduced_cost(&self) -> Option<Cost> {
+    /// The method that is running or that ran last, and its store.
+    pub fn method(&self) -> Option<(Method, Store)> {
+        self.known.lock().method
+    }
+
+    pub(super) fn set_method(&self, method: (Method, Store)) {
+        self.known.lock().method = Some(method);
+    }
+
+    fn reduced_cost(&self) -> Option<Cost> {
         self.known.lock().best.as_ref().map(|best| self.weights.of(best.score))
     }
 

@@ -2,10 +2,12 @@
 
 use engine::memory::Reservation;
 use engine::{Halt, Run};
-use rayon::prelude::*;
 
-use super::{Corners, Course, Distances, Stage, Stages, StepsToGo, UNREACHABLE};
+use super::{Corners, Course, Distances, Stage, Stages, StepsToGo};
 use crate::world::Square;
+
+/// How far beyond the farthest stop the bound keeps rising, in squares.
+const MARGIN: u32 = 200;
 
 /// The exact steps to go of a robot that moves a square a step at will, and that may continue from
 /// anywhere on a stop that it touches. Being exact for an easier problem makes it consistent.
@@ -18,13 +20,13 @@ pub struct StepBound {
 }
 
 impl StepBound {
-    /// Measures the whole cave from each of `course`'s stops, so it is for courses with few.
+    /// Measures the cave from each of `course`'s stops, so it is for courses with few.
     pub fn new(course: &Course, run: &Run) -> Result<StepBound, Halt> {
         let Course { cave, stages, .. } = course;
         let stops = stages.stops();
-        let measure = |&stop| Distances::to(stop, cave, Corners::Cut, run);
-        let to_stop: Vec<_> =
-            run.install(|| stops.par_iter().map(measure).collect::<Result<_, _>>())?;
+        let measure =
+            |&stop: &Square| Distances::around(stop, stops, MARGIN, cave, Corners::Cut, run);
+        let to_stop = run.try_map(stops, 0, measure)?;
         let gaps_from = |&from| to_stop.iter().map(|to| to.from_touch_of(from, cave)).collect();
         let gaps: Vec<Vec<u32>> = stops.iter().map(gaps_from).collect();
 
@@ -40,12 +42,6 @@ impl StepBound {
             }
         }
         Ok(bound)
-    }
-
-    /// A stop that no flight from `square` can touch, if there is one.
-    pub fn stop_cut_off_from(&self, square: Square) -> Option<Square> {
-        let stop = self.to_stop.iter().position(|to| to.from(square) == UNREACHABLE)?;
-        Some(self.stages.stops()[stop])
     }
 
     #[inline]

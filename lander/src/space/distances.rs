@@ -2,6 +2,7 @@
 
 use engine::memory::Reservation;
 use engine::{Halt, Run};
+use rustc_hash::FxHashSet;
 
 use crate::world::{Cave, Position, Square, Terrain};
 
@@ -33,9 +34,32 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// The distances to `goal` from the whole cave.
-    pub fn to(goal: Square, cave: &Cave, corners: Corners, run: &Run) -> Result<Distances, Halt> {
-        Distances::until(goal, cave, corners, run, |_, _| false)
+    /// The distances to `goal` from all of `places`, and from up to `margin` moves farther.
+    pub fn around(
+        goal: Square,
+        places: &[Square],
+        margin: u32,
+        cave: &Cave,
+        corners: Corners,
+        run: &Run,
+    ) -> Result<Distances, Halt> {
+        let mut missing: FxHashSet<Square> = places.iter().copied().collect();
+        let mut radius = margin;
+        Distances::until(goal, cave, corners, run, |distance, ring| {
+            if !missing.is_empty() {
+                ring.iter().for_each(|square| _ = missing.remove(square));
+                radius = distance.saturating_add(margin);
+            }
+            missing.is_empty() && distance >= radius
+        })
+    }
+
+    /// The most of the budget that distances in `cave` can take.
+    pub fn bytes_in(cave: &Cave) -> usize {
+        let blocks = |squares: i32| (squares / BLOCK_SIDE + 1) as usize;
+        blocks(cave.width())
+            * blocks(cave.height())
+            * (size_of::<[u32; BLOCK_AREA]>() + size_of::<usize>())
     }
 
     /// Spreads from `goal` ring by ring, until `enough` says so of a distance and its ring.
@@ -129,11 +153,7 @@ fn touching_squares(goal: Square, cave: &Cave) -> impl Iterator<Item = Square> {
 
 /// The open squares that are one move from `square`, those across an edge first.
 #[inline]
-pub(crate) fn neighbours(
-    square: Square,
-    cave: &Cave,
-    corners: Corners,
-) -> impl Iterator<Item = Square> {
+fn neighbours(square: Square, cave: &Cave, corners: Corners) -> impl Iterator<Item = Square> {
     const MOVES: [(i32, i32); 8] =
         [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
     let around = cave.surroundings(square);

@@ -14,6 +14,14 @@ pub trait StepsToGo: Sync {
     fn steps_to_go(&self, stage: Stage, square: Square) -> u32;
 }
 
+/// `None` bounds nothing.
+impl<B: StepsToGo> StepsToGo for Option<B> {
+    #[inline]
+    fn steps_to_go(&self, stage: Stage, square: Square) -> u32 {
+        self.as_ref().map_or(0, |bound| bound.steps_to_go(stage, square))
+    }
+}
+
 /// The states of a course. For the packed store, a region is one square at one stage.
 pub struct FlightSpace<'a, B> {
     /// What is to be flown.

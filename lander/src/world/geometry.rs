@@ -25,6 +25,12 @@ impl Square {
         Position { x: self.x * SQUARE_PIXELS, y: self.y * SQUARE_PIXELS }
     }
 
+    /// The moves of a chess king from here to `other`, on an empty board.
+    #[inline]
+    pub fn moves_to(self, other: Square) -> u32 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
     /// The square `right` columns and `down` rows away.
     #[inline]
     pub fn offset(self, right: i32, down: i32) -> Square {

@@ -1,10 +1,15 @@
 //! The options of `solve`.
 
+use std::path::PathBuf;
+
+use lander::formats::read_flight;
 use lander::plan::{Method, Options, Store};
 use lander::space::wave::VectorForm;
 
 use super::resources::ResourceArgs;
+use crate::cli::Failure;
 use crate::cli::mission::MissionArgs;
+use crate::cli::source::Source;
 
 #[derive(Debug, clap::Args)]
 pub struct Solve {
@@ -16,6 +21,10 @@ pub struct Solve {
 
     #[command(flatten)]
     pub(super) resources: ResourceArgs,
+
+    /// Keep the best flight so far in this file, instead of printing it
+    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
+    pub(super) output: Option<PathBuf>,
 
     /// Print the result as one line of JSON
     #[arg(long, help_heading = "Output")]
@@ -37,18 +46,37 @@ pub struct SearchArgs {
     #[arg(long, value_enum, default_value_t)]
     store: Store,
 
+    /// The steps that `improve` re-optimizes at a time [default: several, up to 90]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=10_000))]
+    window: Option<u32>,
+
+    /// The width of `corridor`, in squares [default: 12, or 32 for fuel]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    beam: Option<u32>,
+
+    /// Start from this flight, and return none worse
+    #[arg(long, value_name = "FLIGHT")]
+    pub from: Option<Source>,
+
+    /// Go on with wider searches and new orders, until a proof or a stop
+    #[arg(long)]
+    keep_going: bool,
+
+    /// The seed for annealing the order of the targets
+    #[arg(long, value_name = "N", default_value_t)]
+    seed: u64,
+
     /// The vector instructions: avx512, avx2 or portable [default: the fastest here]
     #[arg(long, value_name = "FORM", value_parser = vector_form)]
     vectors: Option<VectorForm>,
 }
 
 impl SearchArgs {
-    pub fn options(&self) -> Options {
-        Options {
-            method: self.method,
-            store: self.store,
-            vectors: self.vectors.unwrap_or_default(),
-        }
+    pub fn options(&self) -> Result<Options, Failure> {
+        let SearchArgs { method, store, window, beam, keep_going, seed, .. } = *self;
+        let from = self.from.as_ref().map(|source| source.read(read_flight)).transpose()?;
+        let vectors = self.vectors.unwrap_or_default();
+        Ok(Options { method, store, window, beam, from, keep_going, seed, vectors })
     }
 }
 

@@ -60,9 +60,10 @@ impl Drop for ProgressDisplay {
 fn describe(progress: Progress, record: &Record) -> String {
     let best = record.cost().map_or("no flight yet".into(), |cost| format!("best {cost}"));
     format!(
-        "{} s: layer {}, {best}, {} states, {}",
+        "{} s: {}{best}, none below {}, {} states, {}",
         progress.elapsed.as_secs(),
-        progress.cost,
+        record.method().map_or(String::new(), |(method, _)| format!("{method}, ")),
+        record.lower_bound(),
         HumanCount(progress.states),
         ByteSize(progress.memory_bytes),
     )

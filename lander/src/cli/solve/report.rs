@@ -1,7 +1,7 @@
 //! The result of `solve`, for programs and for people.
 
+use anyhow::anyhow;
 use bytesize::ByteSize;
-use clap::ValueEnum;
 use engine::{Halt, Run};
 use indicatif::HumanCount;
 use lander::plan::{Method, NoFlight, Plan, Record, Store};
@@ -81,6 +81,8 @@ impl Report {
             (None, Some(_)) => Verdict::NoFlight,
             (None, None) => Verdict::Stopped,
         };
+        let (method, store) = record.method().unwrap_or(plan.main_method());
+        let is_serial = method == Method::Exact && store != Store::Bits;
         Report {
             status,
             stop_reason: StopReason::of(halt.as_ref()),
@@ -90,9 +92,9 @@ impl Report {
             wall_hits: score.map(|score| score.wall_hits),
             cost: record.cost(),
             lower_bound: record.lower_bound(),
-            method: plan.options().method,
-            store: plan.options().store,
-            threads: run.threads(),
+            method,
+            store,
+            threads: if is_serial { 1 } else { run.threads() },
             states: progress.states,
             seconds: progress.elapsed.as_secs_f64(),
             peak_memory_bytes: peak_memory(),
@@ -110,10 +112,15 @@ impl Report {
             (None, Some(proof)) => format!("no flight exists: {proof}"),
             (None, None) => format!("no flight yet; none costs less than {}", self.lower_bound),
         };
+        let stop = match self.stop_reason {
+            StopReason::TimeLimit => "; stopped by the time limit",
+            StopReason::Signal => "; stopped by a signal",
+            _ => "",
+        };
         format!(
-            "{found}\n{} on {}, {}, {} states, {:.2} s, {} of memory",
-            name(&self.method),
-            name(&self.store),
+            "{found}{stop}\n{} on {}, {}, {} states, {:.2} s, {} of memory",
+            self.method,
+            self.store,
             counted(self.threads as u64, "thread"),
             HumanCount(self.states),
             self.seconds,
@@ -134,15 +141,22 @@ impl Report {
 
     /// The exit status, with a message if the search was cut short.
     pub fn ending(self) -> Result<Status, Failure> {
-        match (self.halt, self.status) {
-            (Some(halt), _) => Err(Failure::system(halt)),
-            (None, Verdict::NoFlight) => Ok(Status::NoFlight),
-            (None, Verdict::Stopped) => Ok(Status::Stopped),
-            (None, Verdict::Optimal | Verdict::Feasible) => Ok(Status::Success),
+        let by_result = match self.status {
+            Verdict::Optimal | Verdict::Feasible => Status::Success,
+            Verdict::NoFlight => Status::NoFlight,
+            Verdict::Stopped => Status::Stopped,
+        };
+        match self.halt {
+            None | Some(Halt::TimeLimit) => Ok(by_result),
+            Some(Halt::Cancelled) => Ok(Status::Signalled),
+            Some(Halt::Memory) if (self.method, self.store) == (Method::Exact, Store::Hash) => {
+                let advice = "the hash store cannot spill; use --store packed, or more --memory";
+                Err(Failure::new(by_result, anyhow!("{}: {advice}", Halt::Memory)))
+            }
+            Some(halt @ (Halt::Memory | Halt::StateLimit | Halt::SpillLimit(_))) => {
+                Err(Failure::new(by_result, halt))
+            }
+            Some(halt) => Err(Failure::system(halt)),
         }
     }
-}
-
-fn name(value: &impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

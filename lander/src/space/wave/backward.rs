@@ -1,6 +1,6 @@
 //! The kernel that runs the wave back from the goal, and notes every state that it reaches.
 //!
-//! It drops a plane if the forward wave first had that speed in that tile too late to be there and
+//! It drops a plane if the forward wave first had that velocity in that tile too late to be there and
 //! still finish at the known cost. That leaves a thin tube around the cheapest flights.
 
 use bytemuck::Zeroable;
@@ -9,10 +9,10 @@ use engine::{Cost, Halt};
 
 use super::Setting;
 use super::clearance::Clearance;
+use super::motion::{Motion, ORIGINS};
 use super::post::{Phase, Post};
 use super::routes::Routes;
 use super::scratch::Scratch;
-use super::speed::{ORIGINS, Speed};
 use super::table::{Arrivals, Table};
 use super::vectors::{VectorWork, Vectors};
 use crate::space::{Course, Stage, Walls};
@@ -94,8 +94,8 @@ impl VectorWork for Retreat<'_, '_> {
             let Scratch { fresh, moves, outgoing, .. } = &mut *self.scratch;
             let fresh = fresh.take();
             if self.post.tile.stage != self.course.stages.done() {
-                for (speed, plane) in fresh.iter() {
-                    outgoing.shift(vectors, speed, plane, reverse(speed));
+                for (motion, plane) in fresh.iter() {
+                    outgoing.shift(vectors, motion, plane, reverse(motion));
                 }
             }
             if step_cost == 0 {
@@ -112,36 +112,36 @@ impl VectorWork for Retreat<'_, '_> {
 }
 
 #[inline(always)]
-fn reverse(speed: Speed) -> Velocity {
-    speed.velocity().reversed()
+fn reverse(motion: Motion) -> Velocity {
+    motion.velocity().reversed()
 }
 
 impl Retreat<'_, '_> {
-    /// Finds the speeds that the jets may have given, for the walls to leave these moves.
+    /// Finds the velocities that the jets may have given, for the walls to leave these moves.
     #[inline(always)]
     fn undo_walls(&mut self, vectors: impl Vectors, clearance: &Clearance) {
         let Scratch { moves, thrust, braking, hit, spare, .. } = &mut *self.scratch;
         let may_have_hit = clearance.is_near_stone() && self.course.walls == Walls::Brake;
-        let open = clearance.clear_at(Speed::REST);
-        for (speed, plane) in moves.drain() {
+        let open = clearance.clear_at(Motion::REST);
+        for (motion, plane) in moves.drain() {
             let plane = vectors.and(plane, open);
-            thrust.add_if_any(vectors, speed, plane);
+            thrust.add_if_any(vectors, motion, plane);
             if may_have_hit {
-                spare.push(vectors, speed, plane);
+                spare.push(vectors, motion, plane);
             }
         }
         let (origins, braked) =
             (&*ORIGINS, if self.course.weights.wall() == 0 { thrust } else { hit });
         while !spare.is_empty() {
-            for (speed, plane) in spare.take().iter() {
-                for &faster in &origins[speed.index()].doubled {
+            for (motion, plane) in spare.take().iter() {
+                for &faster in &origins[motion.index()].doubled {
                     let blocked = vectors.minus(plane, clearance.clear_at(faster));
                     braking.add_if_any(vectors, faster, blocked);
                 }
             }
-            for (speed, plane) in braking.drain() {
-                braked.add(vectors, speed, plane);
-                spare.push(vectors, speed, plane);
+            for (motion, plane) in braking.drain() {
+                braked.add(vectors, motion, plane);
+                spare.push(vectors, motion, plane);
             }
         }
     }
@@ -150,8 +150,8 @@ impl Retreat<'_, '_> {
     fn undo_jets(&mut self, vectors: impl Vectors) {
         let Scratch { states, thrust, fuelled, .. } = &mut *self.scratch;
         let (origins, fuel_is_free) = (&*ORIGINS, self.course.weights.fuel() == 0);
-        for (speed, plane) in thrust.drain() {
-            for &(before, fuel) in &origins[speed.index()].before_jets {
+        for (motion, plane) in thrust.drain() {
+            for &(before, fuel) in &origins[motion.index()].before_jets {
                 let is_free = fuel_is_free || fuel == 0;
                 let set = if is_free { &mut *states } else { &mut fuelled[fuel as usize - 1] };
                 set.add(vectors, before, plane);
@@ -164,10 +164,10 @@ impl Retreat<'_, '_> {
     fn settle(&mut self, vectors: impl Vectors, table: &mut Table) -> Result<(), Halt> {
         let Scratch { states, fresh, .. } = &mut *self.scratch;
         let in_time = table.arrivals.promptness(self.cost_so_far);
-        for (speed, plane) in states.drain() {
-            if table.arrivals.may_have_come(speed, in_time) {
-                let plane = table.see(vectors, speed, plane);
-                fresh.push(vectors, speed, plane);
+        for (motion, plane) in states.drain() {
+            if table.arrivals.may_have_come(motion, in_time) {
+                let plane = table.see(vectors, motion, plane);
+                fresh.push(vectors, motion, plane);
             }
         }
         let start = self.course.start;
@@ -186,9 +186,9 @@ impl Retreat<'_, '_> {
         for (stop, earlier) in stages.leading_to(self.post.tile.stage) {
             let Some(touching) = self.post.tile.touching(stages.stops()[stop]) else { continue };
             // The goal's tiles start out full, stone and all.
-            let touching = vectors.and(touching, clearance.clear_at(Speed::REST));
-            for (speed, plane) in fresh.planes().iter() {
-                spare.push(vectors, speed, vectors.and(plane, touching));
+            let touching = vectors.and(touching, clearance.clear_at(Motion::REST));
+            for (motion, plane) in fresh.planes().iter() {
+                spare.push(vectors, motion, vectors.and(plane, touching));
             }
             self.post.send_to_stage(earlier, spare.take())?;
         }

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::motion::Motion;
 use super::plane::{COLUMNS, Plane, ROWS};
-use super::speed::Speed;
 use super::tile::Tile;
 use crate::world::{Cave, MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity};
 
@@ -42,10 +42,10 @@ impl Clearance {
         self.near_stone != 0
     }
 
-    /// The positions from which a move at `speed` ends clear of stone.
+    /// The positions from which a move at `velocity` ends clear of stone.
     #[inline(always)]
-    pub fn clear_at(&self, speed: Speed) -> Plane {
-        let Velocity { x, y } = speed.velocity();
+    pub fn clear_at(&self, motion: Motion) -> Plane {
+        let Velocity { x, y } = motion.velocity();
         let rows = &self.by_move[(x + MAX_SPEED) as usize][(y + MAX_SPEED) as usize..];
         let mut plane = Plane::EMPTY;
         plane.0.copy_from_slice(&rows[..ROWS as usize]);

@@ -5,10 +5,10 @@ use engine::{Cost, Halt};
 
 use super::Setting;
 use super::clearance::Clearance;
+use super::motion::{CHANGES, Motion};
 use super::post::{Phase, Post};
 use super::routes::Routes;
 use super::scratch::Scratch;
-use super::speed::{CHANGES, Speed};
 use super::table::{Arrivals, Table};
 use super::vectors::{VectorWork, Vectors};
 use crate::space::{Course, Walls};
@@ -73,8 +73,8 @@ impl VectorWork for Advance<'_, '_> {
             self.fire_jets(vectors);
             self.brake(vectors, &table.clearance);
             let Scratch { states, thrust, outgoing, .. } = &mut *self.scratch;
-            for (speed, plane) in thrust.drain() {
-                outgoing.shift(vectors, speed, plane, speed.velocity());
+            for (motion, plane) in thrust.drain() {
+                outgoing.shift(vectors, motion, plane, motion.velocity());
             }
             if step_cost == 0 {
                 states.add_all(vectors, outgoing.take_own());
@@ -95,10 +95,10 @@ impl Advance<'_, '_> {
     fn settle(&mut self, vectors: impl Vectors, table: &mut Table) {
         let Scratch { states, fresh, .. } = &mut *self.scratch;
         let now = table.arrivals.promptness(self.post.visit.cost());
-        for (speed, plane) in states.drain() {
-            let plane = table.see(vectors, speed, plane);
-            table.arrivals.record(speed, now);
-            fresh.push(vectors, speed, plane);
+        for (motion, plane) in states.drain() {
+            let plane = table.see(vectors, motion, plane);
+            table.arrivals.record(motion, now);
+            fresh.push(vectors, motion, plane);
         }
         let count = fresh.planes().planes.iter().map(|plane| u64::from(plane.count())).sum();
         self.post.visit.count_states(count);
@@ -110,10 +110,10 @@ impl Advance<'_, '_> {
         let (stages, Scratch { fresh, spare, .. }) = (&self.course.stages, &mut *self.scratch);
         for (stop, next) in stages.awaited(self.post.tile.stage) {
             let Some(touching) = self.post.tile.touching(stages.stops()[stop]) else { continue };
-            for (speed, plane) in fresh.planes_mut() {
+            for (motion, plane) in fresh.planes_mut() {
                 let touched;
                 (touched, *plane) = vectors.split(*plane, touching);
-                spare.push(vectors, speed, touched);
+                spare.push(vectors, motion, touched);
             }
             self.post.send_to_stage(next, spare.take())?;
         }
@@ -125,8 +125,8 @@ impl Advance<'_, '_> {
     fn fire_jets(&mut self, vectors: impl Vectors) {
         let Scratch { fresh, thrust, fuelled, .. } = &mut *self.scratch;
         let (changes, fuel_is_free) = (&*CHANGES, self.course.weights.fuel() == 0);
-        for (speed, plane) in fresh.take().iter() {
-            let after_jets = changes[speed.index()].after_jets;
+        for (motion, plane) in fresh.take().iter() {
+            let after_jets = changes[motion.index()].after_jets;
             if fuel_is_free {
                 for after in after_jets {
                     thrust.add(vectors, after, plane);
@@ -142,18 +142,19 @@ impl Advance<'_, '_> {
         }
     }
 
-    /// Halves the speed of the planes that would end in stone, until they do not.
+    /// Halves the velocity of the planes that would end in stone, until they do not.
     #[inline(always)]
     fn brake(&mut self, vectors: impl Vectors, clearance: &Clearance) {
         if !clearance.is_near_stone() {
             return;
         }
         let Scratch { thrust, braking, hit, spare, .. } = &mut *self.scratch;
-        let (speeds, planes) = thrust.members_mut();
-        for &speed in speeds {
-            let (clear, blocked) = vectors.split(planes[speed.index()], clearance.clear_at(speed));
-            planes[speed.index()] = clear;
-            spare.push(vectors, speed, blocked);
+        let (motions, planes) = thrust.members_mut();
+        for &motion in motions {
+            let (clear, blocked) =
+                vectors.split(planes[motion.index()], clearance.clear_at(motion));
+            planes[motion.index()] = clear;
+            spare.push(vectors, motion, blocked);
         }
         if self.course.walls == Walls::Avoid {
             spare.take();
@@ -161,13 +162,13 @@ impl Advance<'_, '_> {
         let (changes, braked) =
             (&*CHANGES, if self.course.weights.wall() == 0 { thrust } else { hit });
         while !spare.is_empty() {
-            for (speed, blocked) in spare.take().iter() {
-                braking.add(vectors, changes[speed.index()].halved, blocked);
+            for (motion, blocked) in spare.take().iter() {
+                braking.add(vectors, changes[motion.index()].halved, blocked);
             }
-            for (speed, plane) in braking.drain() {
-                let (clear, blocked) = vectors.split(plane, clearance.clear_at(speed));
-                braked.add_if_any(vectors, speed, clear);
-                spare.push(vectors, speed, blocked);
+            for (motion, plane) in braking.drain() {
+                let (clear, blocked) = vectors.split(plane, clearance.clear_at(motion));
+                braked.add_if_any(vectors, motion, clear);
+                spare.push(vectors, motion, blocked);
             }
         }
     }
@@ -178,8 +179,8 @@ impl Advance<'_, '_> {
         let (weights, Scratch { hit, fuelled, outgoing, .. }) =
             (self.course.weights, &mut *self.scratch);
         if !hit.is_empty() {
-            for (speed, plane) in hit.drain() {
-                outgoing.shift(vectors, speed, plane, speed.velocity());
+            for (motion, plane) in hit.drain() {
+                outgoing.shift(vectors, motion, plane, motion.velocity());
             }
             outgoing.send(
                 &mut self.post,
@@ -189,7 +190,7 @@ impl Advance<'_, '_> {
         }
         for (set, jets) in fuelled.iter_mut().zip(1..).filter(|(set, _)| !set.is_empty()) {
             let when = (Cost::from(jets * weights.fuel()), Phase::Thrust);
-            outgoing.defer(vectors, set, Speed::velocity, &mut self.post, when)?;
+            outgoing.defer(vectors, set, Motion::velocity, &mut self.post, when)?;
         }
         Ok(())
     }

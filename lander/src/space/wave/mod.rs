@@ -11,12 +11,12 @@
 mod backward;
 mod clearance;
 mod forward;
+mod motion;
 mod plane;
 mod post;
 mod routes;
 mod scratch;
 mod sets;
-mod speed;
 mod table;
 mod tile;
 mod vectors;
@@ -27,11 +27,11 @@ use engine::{Halt, Outcome, Run};
 
 use self::backward::Backward;
 use self::forward::Forward;
+use self::motion::Motion;
 use self::plane::Plane;
 use self::post::Phase;
 use self::routes::{Heading, Routes};
 use self::sets::Planes;
-use self::speed::Speed;
 pub use self::tile::Tile;
 pub use self::vectors::VectorForm;
 use super::{Course, Stage};
@@ -72,9 +72,9 @@ impl<'a> Wave<'a> {
         let setting = Setting { course, routes, vectors };
         let mut layers = Layers::new(run);
         let tile = Tile::holding(course.start.position, Stage::FIRST);
-        let (planes, speeds) =
-            ([tile.only(course.start.position)], [Speed::of(course.start.velocity)]);
-        setting.seed(&mut layers, tile, Planes { planes: &planes, speeds: &speeds })?;
+        let (planes, motions) =
+            ([tile.only(course.start.position)], [Motion::of(course.start.velocity)]);
+        setting.seed(&mut layers, tile, Planes { planes: &planes, motions: &motions })?;
         Ok(Wave { setting, layers })
     }
 
@@ -86,13 +86,14 @@ impl<'a> Wave<'a> {
     /// The jets of a flight that costs no more than `goal`, the result of [`Wave::search`].
     pub fn jets_to(&self, goal: &Goal, run: &Run) -> Result<Vec<Jets>, Halt> {
         let mut layers = Layers::new(run);
-        let speeds: Vec<Speed> = Speed::all().collect();
-        let everything = Planes { planes: &vec![Plane::FULL; speeds.len()], speeds: &speeds };
+        let motions: Vec<Motion> = Motion::all().collect();
+        let everything = Planes { planes: &vec![Plane::FULL; motions.len()], motions: &motions };
         for &region in &goal.regions {
             self.setting.seed(&mut layers, region.into(), everything)?;
         }
         let kernel = Backward { setting: self.setting, forward: &self.layers, total: goal.cost };
-        let start = layers.search(&kernel, &mut { kernel }, run).into_result()?;
+        let mut filter = kernel;
+        let start = layers.search(&kernel, &mut filter, run).into_result()?;
         let start = start.ok_or(Halt::Contract("the backward wave missed the start"))?;
         walk::walk(self.setting.course, &layers, start.cost, run)
     }

@@ -4,10 +4,10 @@ use bytemuck::Zeroable;
 use engine::layered::Visit;
 use engine::{Cost, Halt};
 
+use super::motion::Motion;
 use super::plane::{COLUMNS, Plane, ROWS};
 use super::routes::{Heading, Routes};
 use super::sets::{PlaneList, PlaneSet, Planes};
-use super::speed::Speed;
 use super::tile::Tile;
 use super::vectors::Vectors;
 use crate::space::Stage;
@@ -47,7 +47,7 @@ impl<'a, 'b> Post<'a, 'b> {
         sets: [&mut PlaneSet; N],
     ) -> Result<(), Halt> {
         for (phase, parcel) in self.visit.inbox() {
-            sets[usize::from(phase) % N].add_all(vectors, Planes::from_parcel(&parcel.pin()?));
+            sets[usize::from(phase)].add_all(vectors, Planes::from_parcel(&parcel.pin()?));
         }
         Ok(())
     }
@@ -103,7 +103,7 @@ impl Outgoing {
 
     /// Moves `plane` by `by`, and files its pieces under the four tiles that it then overlaps.
     #[inline(always)]
-    pub fn shift(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane, by: Velocity) {
+    pub fn shift(&mut self, vectors: impl Vectors, motion: Motion, plane: Plane, by: Velocity) {
         let (right, down) = (by.x.rem_euclid(COLUMNS) as u32, by.y.rem_euclid(ROWS) as u32);
         let moved = vectors.rotate(plane, right, down);
         // What has wrapped round belongs to the next tile to the right or below.
@@ -111,8 +111,8 @@ impl Outgoing {
         let top_left = 3 * usize::from(by.y >= 0) + usize::from(by.x >= 0);
         for (list, rows) in [(top_left, top), (top_left + 3, bottom)] {
             let (left, right) = vectors.split(rows, UNWRAPPED_COLUMNS[right as usize]);
-            self.0[list].push(vectors, speed, left);
-            self.0[list + 1].push(vectors, speed, right);
+            self.0[list].push(vectors, motion, left);
+            self.0[list + 1].push(vectors, motion, right);
         }
     }
 
@@ -142,20 +142,21 @@ impl Outgoing {
         Ok(())
     }
 
-    /// Mails `set` to a later layer of the same tile. `motion` says which way a speed will move.
+    /// Mails `set` to a later layer of the same tile. `direction` says which way a velocity will move.
     #[inline(always)]
     pub fn defer(
         &mut self,
         vectors: impl Vectors,
         set: &mut PlaneSet,
-        motion: impl Fn(Speed) -> Velocity,
+        direction: impl Fn(Motion) -> Velocity,
         post: &mut Post,
         (delay, phase): (Cost, Phase),
     ) -> Result<(), Halt> {
         let is_swept = post.routes == Routes::Swept;
-        for (speed, plane) in set.drain() {
-            let heading = if is_swept { Heading::of(motion(speed)) } else { Heading::default() };
-            self.0[heading.index()].push(vectors, speed, plane);
+        for (motion, plane) in set.drain() {
+            let heading =
+                if is_swept { Heading::of(direction(motion)) } else { Heading::default() };
+            self.0[heading.index()].push(vectors, motion, plane);
         }
         for (index, list) in self.0[..Heading::COUNT].iter_mut().enumerate() {
             post.send(post.tile, Heading::from_index(index), delay, phase, list.take())?;

@@ -8,6 +8,7 @@
 use engine::layered::{Address, Region};
 
 use super::tile::Tile;
+use crate::space::Stage;
 use crate::world::Velocity;
 
 /// One of the four sweeps of a layer.
@@ -72,11 +73,11 @@ impl Routes {
         let heading = Heading { falling: pass != 0, rightward: rank >> 16 & 1 != 0 };
         let row = mirror((rank >> 17) as u16, heading.falling);
         let column = mirror(rank as u16, heading.rightward);
-        (Tile { stage: crate::space::Stage((rank >> 33) as u16), row, column }, heading)
+        (Tile { stage: Stage((rank >> 33) as u16), row, column }, heading)
     }
 }
 
 #[inline]
-fn mirror(coordinate: u16, rising: bool) -> u16 {
-    if rising { coordinate } else { !coordinate }
+fn mirror(coordinate: u16, ascending: bool) -> u16 {
+    if ascending { coordinate } else { !coordinate }
 }

@@ -5,8 +5,8 @@ use engine::Cost;
 use engine::memory::PAGE_BYTES;
 
 use super::clearance::Clearance;
+use super::motion::Motion;
 use super::plane::Plane;
-use super::speed::Speed;
 use super::tile::Tile;
 use super::vectors::Vectors;
 use crate::world::{Cave, Velocity};
@@ -41,15 +41,15 @@ impl Table {
 
     /// Marks `plane` as seen, and returns the part that had not been.
     #[inline(always)]
-    pub fn see(&mut self, vectors: impl Vectors, speed: Speed, plane: Plane) -> Plane {
-        let seen = &mut self.seen[speed.index()];
+    pub fn see(&mut self, vectors: impl Vectors, motion: Motion, plane: Plane) -> Plane {
+        let seen = &mut self.seen[motion.index()];
         let fresh = vectors.minus(plane, *seen);
         *seen = vectors.or(*seen, plane);
         fresh
     }
 }
 
-/// For each speed, a lower bound on the cost at which the wave first had it in the tile.
+/// For each velocity, a lower bound on the cost at which the wave first had it in the tile.
 ///
 /// This is all that is kept for the way back: a byte for 512 states.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -74,13 +74,13 @@ impl Arrivals {
     }
 
     #[inline(always)]
-    pub fn record(&mut self, speed: Speed, Promptness(now): Promptness) {
-        let promptness = &mut self.promptness[speed.index()];
+    pub fn record(&mut self, motion: Motion, Promptness(now): Promptness) {
+        let promptness = &mut self.promptness[motion.index()];
         *promptness = now.max(*promptness);
     }
 
     #[inline(always)]
-    pub fn may_have_come(&self, speed: Speed, Promptness(by): Promptness) -> bool {
-        self.promptness[speed.index()] >= by
+    pub fn may_have_come(&self, motion: Motion, Promptness(by): Promptness) -> bool {
+        self.promptness[motion.index()] >= by
     }
 }

@@ -4,7 +4,7 @@ use engine::layered::Region;
 
 use super::plane::{COLUMNS, Plane, ROWS};
 use crate::space::Stage;
-use crate::world::{Position, SQUARE_PIXELS, Square};
+use crate::world::{Cave, Position, SQUARE_PIXELS, Square};
 
 /// 32 × 16 positions at one stage. No step is longer than a side, so it ends in a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,26 @@ pub struct Tile {
 }
 
 impl Tile {
+    /// The most columns of squares that a tile's positions are in.
+    pub const SQUARES_ACROSS: u32 = (COLUMNS / SQUARE_PIXELS) as u32 + 2;
+
+    /// The tiles of `cave` with a position that is within `radius` pixels of `centre` on each axis.
+    pub fn around(
+        centre: Position,
+        radius: i32,
+        stage: Stage,
+        cave: &Cave,
+    ) -> impl Iterator<Item = Tile> {
+        let end = Square { x: cave.width() - 1, y: cave.height() - 1 }.corner();
+        let [first, last] = [-radius, radius].map(|by| {
+            let (x, y) = ((centre.x + by).clamp(0, end.x), (centre.y + by).clamp(0, end.y));
+            Tile::holding(Position { x, y }, stage)
+        });
+        let row =
+            move |row| (first.column..=last.column).map(move |column| Tile { stage, row, column });
+        (first.row..=last.row).flat_map(row)
+    }
+
     /// The tile of a position that is on the map.
     #[inline]
     pub fn holding(position: Position, stage: Stage) -> Tile {

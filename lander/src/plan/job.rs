@@ -1,0 +1,78 @@
+//! What the phases share.
+
+use std::sync::OnceLock;
+
+use engine::{Cost, Run};
+
+use super::tour::{Gaps, Leg};
+use super::{Plan, Record};
+use crate::space::{Course, Stages, State};
+use crate::world::{Flight, Mission, Replay};
+
+/// One mission being solved.
+pub struct Job<'a> {
+    pub mission: &'a Mission,
+    pub plan: &'a Plan,
+    pub record: &'a Record<'a>,
+    pub run: &'a Run,
+    /// Measured when first needed.
+    pub gaps: OnceLock<Gaps>,
+}
+
+/// What the finished phases have left for the next.
+#[derive(Default)]
+pub struct Progress {
+    /// The targets in the order to fly them, as indices.
+    pub order: Vec<usize>,
+    /// The flown part of the cost table.
+    pub legs: Vec<Leg>,
+    /// The best flight when the present phase began.
+    pub flight: Option<Flight>,
+}
+
+/// A flight as a path through the course of its own order.
+pub struct Flown<'a> {
+    pub course: Course<'a>,
+    /// The start, and the state after each step.
+    pub states: Vec<State>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        mission: &'a Mission,
+        plan: &'a Plan,
+        record: &'a Record<'a>,
+        run: &'a Run,
+    ) -> Job<'a> {
+        Job { mission, plan, record, run, gaps: OnceLock::new() }
+    }
+
+    /// The course through the targets in `order`, and back to the base.
+    pub fn course(&self, order: &[usize]) -> Course<'a> {
+        let targets = order.iter().map(|&target| self.mission.targets()[target]);
+        let stages = Stages::in_order(targets.chain([self.mission.base()]).collect());
+        Course::new(self.mission, stages, self.plan.weights)
+    }
+
+    /// The order in which `flight` touches the targets, in passing too.
+    pub fn order_of(&self, flight: &Flight) -> Vec<usize> {
+        Replay::of(self.mission, flight).touched
+    }
+
+    pub fn cost_of(&self, flight: &Flight) -> Cost {
+        self.plan.weights.of(Replay::of(self.mission, flight).score)
+    }
+
+    pub fn flown(&self, flight: &Flight) -> Flown<'a> {
+        let course = self.course(&self.order_of(flight));
+        let mut state = course.start_state();
+        let mut states = vec![state];
+        for &jets in flight.jets() {
+            let robot = state.robot.step(jets, course.cave).robot;
+            state =
+                State { robot, stage: course.stages.after_touches(state.stage, robot.position) };
+            states.push(state);
+        }
+        Flown { course, states }
+    }
+}

@@ -1,0 +1,46 @@
+//! What can be proven without flying: that a target is sealed off, and what any flight costs.
+
+use engine::Halt;
+
+use super::tour::Gaps;
+use super::{Job, NoFlight};
+use crate::space::{Corners, Distances, UNREACHABLE};
+use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS, Score};
+
+pub fn survey(job: &Job) -> Result<(), Halt> {
+    let Job { mission, record, run, .. } = *job;
+    let raise_bound = |steps| {
+        record.raise_bound(job.plan.weights.of(Score {
+            steps,
+            fuel: least_fuel(mission),
+            wall_hits: 0,
+        }));
+    };
+    raise_bound(1);
+
+    let to_base =
+        Distances::around(mission.base(), mission.targets(), 0, mission.cave(), Corners::Cut, run)?;
+    let distance = |&target| (to_base.from_touch_of(target, mission.cave()), target);
+    let farthest = mission.targets().iter().map(distance).max();
+    drop(to_base);
+    match farthest {
+        Some((UNREACHABLE, target)) => record.prove_no_flight(NoFlight::Target(target)),
+        Some((distance, _)) => raise_bound(2 * u64::from(distance)),
+        None => {}
+    }
+    if record.no_flight().is_none() && mission.targets().len() > 1 && job.plan.weights.step() > 0 {
+        raise_bound(engine::tour::lower_bound(&Gaps::measure(mission, Corners::Cut, run)?, run)?);
+    }
+    Ok(())
+}
+
+/// The robot must climb from the lowest stop to the highest, at once or in two parts. Gravity takes
+/// back half of what the bottom jet gives, so a climb burns fuel in at least half its steps.
+fn least_fuel(mission: &Mission) -> u64 {
+    let rows = || mission.targets().iter().map(|target| target.y);
+    let base = mission.base().y;
+    let (top, bottom) = (rows().fold(base, i32::min), rows().fold(base, i32::max));
+    // A touch may fall short by up to a square at each end of each part.
+    let climb = |from: i32, to: i32| ((from - to - 2) * SQUARE_PIXELS).max(0) as u64;
+    (climb(base, top) + climb(bottom, base)).div_ceil(2 * MAX_SPEED as u64)
+}

@@ -1,0 +1,135 @@
+//! Limits, signals, and going on from a saved flight.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::support::{json, lander, map_text, root, stderr, stdout};
+
+/// Waits for a child process to write `path`.
+pub fn wait_for(path: &Path) {
+    for _ in 0..6000 {
+        if path.exists() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("{} never appeared", path.display());
+}
+
+fn cost_of(map: &str, flight: &Path) -> u64 {
+    json(&lander().args(["verify", map, "--json"]).arg(flight).assert().success())["cost"]
+        .as_u64()
+        .unwrap()
+}
+
+#[test]
+fn a_stop_before_any_flight_is_not_reported_as_no_flight() {
+    for method in ["auto", "exact", "corridor", "improve", "rough"] {
+        let arguments =
+            ["solve", "maps/cavern.txt", "--json", "--time-limit", "0s", "--method", method];
+        let report = json(&lander().args(arguments).assert().code(4));
+        assert_eq!(
+            (&report["status"], &report["stop_reason"]),
+            (&"stopped".into(), &"time_limit".into())
+        );
+        assert!(report["lower_bound"].as_u64().unwrap() <= 262);
+    }
+}
+
+#[test]
+fn each_signal_gives_the_best_flight_so_far_and_status_5() {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::USR1] {
+        let folder = tempfile::tempdir().unwrap();
+        let best = folder.path().join("best.txt");
+        let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
+        solve.current_dir(root()).args([
+            "solve",
+            "maps/tour-12.txt",
+            "--keep-going",
+            "--json",
+            "-q",
+            "-o",
+        ]);
+        let child = solve.arg(&best).stdout(Stdio::piped()).spawn().unwrap();
+        wait_for(&best);
+        kill_process(Pid::from_child(&child), signal).unwrap();
+        let output = child.wait_with_output().unwrap();
+
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(output.status.code(), Some(5));
+        assert_eq!(
+            (&report["status"], &report["stop_reason"]),
+            (&"feasible".into(), &"signal".into())
+        );
+        assert_eq!(report["cost"], cost_of("maps/tour-12.txt", &best));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_saved_flight_can_be_improved_in_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let (map, best) = ("maps/example.txt", folder.path().join("best.txt"));
+    lander()
+        .args(["solve", map, "--method", "rough", "-o"])
+        .arg(&best)
+        .assert()
+        .success()
+        .stdout("");
+    let rough = cost_of(map, &best);
+    let mut again = lander();
+    again
+        .args(["solve", map, "--method", "corridor", "--from"])
+        .arg(&best)
+        .arg("-o")
+        .arg(&best)
+        .assert()
+        .success();
+    assert!(cost_of(map, &best) < rough);
+}
+
+#[test]
+fn keep_going_ends_with_a_proof() {
+    let run = lander()
+        .args(["solve", "maps/three-targets.txt", "--keep-going", "--json"])
+        .assert()
+        .success();
+    assert_eq!((&json(&run)["status"], &json(&run)["cost"]), (&"optimal".into(), &51.into()));
+}
+
+#[test]
+fn a_flight_that_does_not_complete_the_mission_is_no_start() {
+    let run = lander()
+        .args(["solve", "maps/example.txt", "--from", "-"])
+        .write_stdin("111")
+        .assert()
+        .code(2);
+    assert!(stderr(&run).contains("does not complete"));
+}
+
+#[test]
+fn an_output_that_cannot_or_must_not_be_written_is_refused_before_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("map.txt");
+    fs::write(&map, map_text("tour-12.txt")).unwrap();
+    for (output, status) in [("missing/best.txt", 1), (".", 1), ("new/", 1), ("./map.txt", 2)] {
+        let mut solve = lander();
+        solve
+            .current_dir(&folder)
+            .args(["solve", "map.txt", "--keep-going", "-o", output])
+            .assert()
+            .code(status);
+    }
+    assert_eq!(fs::read_to_string(&map).unwrap(), map_text("tour-12.txt"));
+}
+
+#[test]
+fn the_flight_is_printed_if_its_file_turns_out_to_be_full() {
+    let run = lander().args(["solve", "maps/example.txt", "-o", "/dev/full"]).assert().code(1);
+    assert_eq!(stdout(&run).len(), 62);
+}
