@@ -1,8 +1,10 @@
 //! The integration tests, one module a topic. Those marked `#[ignore]` are slow or read `../shared`.
 
 mod answers;
+mod checkpoints;
 mod exact;
 mod input;
+mod memory;
 mod methods;
 mod mission;
 mod physics;

@@ -108,3 +108,10 @@ fn auto_proves_or_matches_the_large_maps() {
         assert_eq!(report["status"] == "optimal", answer.is_proven);
     }
 }
+
+#[test]
+fn a_rough_flight_backs_out_of_a_pocket_that_it_cannot_leave() {
+    let mission = include_str!("fixtures/pocket.txt").parse().unwrap();
+    let found = solve_with(&mission, Weights::STEPS, by(Method::Rough), 2);
+    assert!(found.cost.is_some());
+}

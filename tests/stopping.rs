@@ -133,3 +133,54 @@ fn the_flight_is_printed_if_its_file_turns_out_to_be_full() {
     let run = lander().args(["solve", "maps/example.txt", "-o", "/dev/full"]).assert().code(1);
     assert_eq!(stdout(&run).len(), 62);
 }
+
+#[test]
+fn an_output_that_is_standard_output_is_added_to() {
+    let mut log = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut log, b"earlier\n").unwrap();
+    let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
+    solve.current_dir(root()).args([
+        "solve",
+        "maps/adjacent.txt",
+        "-q",
+        "--json",
+        "-o",
+        "/dev/stdout",
+    ]);
+    assert!(
+        solve
+            .stdout(fs::File::options().append(true).open(&log).unwrap())
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert!(fs::read_to_string(log).unwrap().starts_with("earlier\n1\n{"));
+}
+
+#[test]
+fn under_nohup_a_hang_up_is_ignored_and_a_stopped_run_spares_a_better_flight() {
+    let folder = tempfile::tempdir().unwrap();
+    let (map, best, trace) =
+        ("maps/cavern.txt", folder.path().join("best"), folder.path().join("trace"));
+    lander().args(["solve", map, "-o"]).arg(&best).assert().success();
+    let mut solve = Command::new("nohup");
+    solve.current_dir(root()).args([
+        env!("CARGO_BIN_EXE_lander"),
+        "solve",
+        map,
+        "--store=packed",
+        "--time-limit=1s",
+    ]);
+    solve
+        .arg("-o")
+        .arg(&best)
+        .arg("--trace")
+        .arg(&trace)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    let mut child = solve.spawn().unwrap();
+    wait_for(&trace);
+    kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
+    assert_ne!(child.wait().unwrap().code().unwrap(), 5);
+    assert_eq!(cost_of(map, &best), 262);
+}

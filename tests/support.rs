@@ -75,3 +75,23 @@ pub fn solve_with(mission: &Mission, weights: Weights, options: Options, threads
     let (cost, lower_bound, no_flight) = (record.cost(), record.lower_bound(), record.no_flight());
     Found { flight, cost, lower_bound, no_flight }
 }
+
+/// `lander solve --json` with the words of `arguments`.
+pub fn solve_json(arguments: &str) -> Command {
+    let mut command = lander();
+    command.args(["solve", "--json"]).args(arguments.split_whitespace());
+    command
+}
+
+/// The same, where no file may grow beyond `kibibytes`.
+pub fn solve_json_with_small_files(kibibytes: u32, arguments: &str) -> Command {
+    let mut command = Command::new("sh");
+    let script = format!("ulimit -f {}; exec \"$0\" solve --json {arguments}", 2 * kibibytes);
+    command.current_dir(root()).args(["-c", &script, env!("CARGO_BIN_EXE_lander")]);
+    command
+}
+
+/// An empty folder on a disk, which the system's temporary folder may not be.
+pub fn disk_folder() -> tempfile::TempDir {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}

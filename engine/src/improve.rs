@@ -100,6 +100,9 @@ struct Shortcut<S> {
     is_optimal: bool,
 }
 
+/// The best shortcut found, and whether the search ended within its limit on states.
+type Attempt<S> = (Option<Shortcut<S>>, bool);
+
 /// Windows that cover every half window that no search has covered.
 fn unsearched(searched: &[usize], moves: usize) -> Vec<Window> {
     let last = searched.len().saturating_sub(1);
@@ -189,8 +192,8 @@ fn apply<S>(
         }
         end = start + new_moves;
     }
-    for place in start..end {
-        searched[place] = searched[place].max(end - place);
+    for (ahead, moves) in searched[start..=end].iter_mut().rev().enumerate() {
+        *moves = ahead.max(*moves);
     }
 }
 
@@ -209,14 +212,13 @@ impl<'a, P: Improvable, H: Fn(&P::State) -> Cost> Stretch<'a, P, H> {
         Stretch { problem, window, is_last, remaining_cost }
     }
 
-    /// The best shortcut to any of the window's states, whose `costs` are given, and whether the
-    /// search ended within `state_limit`.
+    /// Looks for a shortcut to any of the window's states, whose `costs` are given.
     fn search(
         &self,
         costs: &[Cost],
         state_limit: usize,
         run: &Run,
-    ) -> Result<(Option<Shortcut<P::State>>, bool), Halt> {
+    ) -> Result<Attempt<P::State>, Halt> {
         let moves = costs.len() - 1;
         let shortcut = |Path { states, cost }, replaced_moves: usize| {
             let gain = costs[replaced_moves].checked_sub(cost).filter(|&gain| gain > 0)?;

@@ -13,6 +13,7 @@ mod outcome;
 mod problem;
 mod run;
 mod search;
+mod snapshot;
 pub mod store;
 pub mod tour;
 
@@ -22,3 +23,4 @@ pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};
 pub use run::{Progress, Run};
 pub use search::best_first::best_first;
 pub use search::layered;
+pub use snapshot::Resumable;

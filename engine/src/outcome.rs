@@ -66,8 +66,13 @@ pub enum Halt {
     #[error("the limit on the number of states was reached")]
     StateLimit,
     /// The spill file reached the size that it may have.
-    #[error("the spill file reached its limit of {0} bytes")]
-    SpillLimit(u64),
+    #[error("the spill file in {} needs more than its limit of {limit} bytes", directory.display())]
+    SpillLimit {
+        /// Where the file is.
+        directory: PathBuf,
+        /// The limit.
+        limit: u64,
+    },
     /// The system refused to create, extend, write or map the spill file.
     #[error("cannot spill to {}, where at least {needed} bytes are needed: {cause}", directory.display())]
     Disk {
@@ -78,12 +83,21 @@ pub enum Halt {
         /// The system's words.
         cause: String,
     },
+    /// A search could not be saved or restored.
+    #[error("{0}")]
+    Io(String),
     /// A path's cost does not fit in a [`Cost`].
     #[error("a path's cost does not fit in 64 bits")]
     CostOverflow,
     /// The problem broke a rule that the result depends on.
     #[error("the problem breaks its contract: {0}")]
     Contract(&'static str),
+}
+
+impl From<std::io::Error> for Halt {
+    fn from(error: std::io::Error) -> Halt {
+        Halt::Io(error.to_string())
+    }
 }
 
 impl Halt {

@@ -70,6 +70,11 @@ impl Run {
         }
     }
 
+    /// Replaces the budget.
+    pub fn with_budget(self, budget: Budget) -> Run {
+        Run { budget, ..self }
+    }
+
     /// Gives the run `count` threads of its own.
     pub fn with_threads(mut self, count: NonZeroUsize) -> Result<Run, ThreadPoolBuildError> {
         self.threads = Some(Arc::new(ThreadPoolBuilder::new().num_threads(count.get()).build()?));

@@ -9,7 +9,7 @@ const MIB: usize = 1 << 20;
 fn spilling(mebibytes: usize, limit: u64) -> Budget {
     Budget::new(
         (mebibytes * MIB) as u64,
-        Some(Spill { limit, ..Spill::to(env!("CARGO_TARGET_TMPDIR")) }),
+        Some(Spill { limit, ..Spill::to(env!("CARGO_TARGET_TMPDIR")).unwrap() }),
     )
 }
 
@@ -61,8 +61,14 @@ fn pages_that_fit_are_moved_together_rather_than_spilled() {
 #[test]
 fn each_limit_has_its_own_halt() {
     assert_eq!(numbered_pages(8, &Budget::new(5 * MIB as u64, None)).err(), Some(Halt::Memory));
-    assert_eq!(numbered_pages(8, &spilling(5, 100_000)).err(), Some(Halt::SpillLimit(100_000)));
-    let nowhere = Budget::new(5 * MIB as u64, Some(Spill::to("/no/such/directory")));
+    assert!(matches!(
+        numbered_pages(8, &spilling(5, 100_000)),
+        Err(Halt::SpillLimit { limit: 100_000, .. })
+    ));
+    let nowhere = Budget::new(
+        5 * MIB as u64,
+        Some(Spill { directory: "/no/such/directory".into(), limit: u64::MAX, uncached: false }),
+    );
     assert!(matches!(numbered_pages(8, &nowhere), Err(Halt::Disk { .. })));
 }
 
@@ -78,8 +84,8 @@ fn a_stream_gives_back_its_records_in_order() {
     let mut read = Vec::new();
     let append = |block: &[u8]| {
         read.extend_from_slice(block);
-        Ok::<(), Halt>(())
+        Ok(())
     };
-    stream.for_each_block(append).unwrap();
+    stream.drain_blocks(append).unwrap();
     assert!(read == expected);
 }

@@ -1,18 +1,21 @@
 //! The budget: it shares RAM between reservations and pages.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::Spill;
 use super::frames::Frames;
 use super::ledger::Ledger;
 use super::mapping::Frame;
 use super::page::Cell;
-use super::spill::{Spill, SpillFile, SpillStats};
+use super::spill_file::{SpillFile, SpillStats};
 use crate::Halt;
 
 /// Reservations never take the last slabs, which pinned pages need.
 const SLABS_KEPT: usize = 2;
+const MOST_WAITS: u32 = 50;
 
 /// A cap on the bytes that searches hold in RAM. Clones share it.
 #[derive(Clone)]
@@ -93,9 +96,22 @@ impl Budget {
         if bytes > self.limit() {
             return Err(Halt::Memory);
         }
+        let mut waits = 0;
         while !self.0.ledger.take(bytes) {
-            let tenants = self.0.frames.lock().close_slab(SLABS_KEPT).ok_or(Halt::Memory)?;
+            let tenants = self.0.frames.lock().lingering_tenants();
             tenants.iter().try_for_each(Cell::move_out)?;
+            drop(tenants);
+            if self.0.ledger.take(bytes) {
+                break;
+            }
+            if !self.0.frames.lock().close_slab(SLABS_KEPT) {
+                // A slab may be held up by a page that another thread is about to let go of.
+                if waits == MOST_WAITS {
+                    return Err(Halt::Memory);
+                }
+                waits += 1;
+                std::thread::sleep(Duration::from_millis(1));
+            }
         }
         Ok(())
     }
@@ -128,7 +144,7 @@ impl Reservation {
         match bytes.checked_sub(self.bytes) {
             Some(0) => {}
             Some(more) => self.budget.take_bytes(more as u64)?,
-            None => self.budget.0.ledger.give_back((self.bytes - bytes) as u64),
+            None => self.budget.0.ledger.give_back_heap((self.bytes - bytes) as u64),
         }
         self.bytes = bytes;
         Ok(())
@@ -143,6 +159,6 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.budget.0.ledger.give_back(self.bytes as u64);
+        self.budget.0.ledger.give_back_heap(self.bytes as u64);
     }
 }

@@ -72,14 +72,20 @@ impl Frames {
         })
     }
 
-    /// Starts to close a slab, unless only `keep` are open, and returns the pages that must move.
-    pub fn close_slab(&mut self, keep: usize) -> Option<Vec<Arc<Cell>>> {
+    /// Starts to close a slab, unless only `keep` are open. Says whether it did.
+    pub fn close_slab(&mut self, keep: usize) -> bool {
         let mut open = (0..self.slabs.len()).filter(|&slab| !self.slabs[slab].closing);
-        let slab = open.clone().nth(keep).and(open.next_back())?;
+        let Some(slab) = open.clone().nth(keep).and(open.next_back()) else { return false };
         self.slabs[slab].closing = true;
         let idle: Vec<Frame> = self.free.extract_if(.., |frame| frame.slab() == slab).collect();
         idle.into_iter().for_each(|frame| self.give_back(frame));
-        let owners = &self.owners[slab * FRAMES_IN_SLAB..][..FRAMES_IN_SLAB];
-        Some(owners.iter().filter_map(Weak::upgrade).collect())
+        true
+    }
+
+    /// The pages that keep closing slabs from being unmapped.
+    pub fn lingering_tenants(&self) -> Vec<Arc<Cell>> {
+        let slabs = self.slabs.iter().zip(self.owners.chunks(FRAMES_IN_SLAB));
+        let closing = slabs.filter(|(slab, _)| slab.closing && slab.frames > 0);
+        closing.flat_map(|(_, owners)| owners).filter_map(Weak::upgrade).collect()
     }
 }

@@ -105,3 +105,23 @@ pub(super) fn read_mapped(file: &File, offset: u64, page: &mut [u8; PAGE_BYTES])
     page.copy_from_slice(&mapping);
     Ok(())
 }
+
+/// Stops glibc's allocator from keeping up to 64 MiB of freed memory for each thread, which no
+/// budget could count. A program that caps its whole process calls this first. It affects all of
+/// the process's allocations, so a [`Budget`](super::Budget) does not call it by itself.
+pub fn limit_allocator_slack() {
+    // SAFETY: `mallopt` takes no pointer. Setting this threshold also stops both from growing.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+    }
+}
+
+/// Hands the free pages inside the heap back to the system.
+pub(super) fn release_freed_heap() {
+    // SAFETY: `malloc_trim` takes no pointer, and is thread-safe.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -16,12 +16,15 @@ mod mapping;
 mod page;
 mod parcel;
 mod spill;
+mod spill_file;
 mod stream;
 
 pub use budget::{Budget, Reservation};
+pub use mapping::limit_allocator_slack;
 pub use page::{Page, PinMut, PinRef};
 pub use parcel::{Parcel, ParcelWriter};
-pub use spill::{Spill, SpillStats};
+pub use spill::{Spill, SpillError};
+pub use spill_file::SpillStats;
 pub use stream::Stream;
 
 /// The size of a [`Page`].

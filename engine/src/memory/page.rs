@@ -8,7 +8,7 @@ use parking_lot::{
 };
 
 use super::mapping::Frame;
-use super::spill::Slot;
+use super::spill_file::Slot;
 use super::{Budget, PAGE_BYTES, Reservation};
 use crate::Halt;
 
@@ -123,8 +123,7 @@ impl Cell {
         self.home.try_write().map_or(Ok(false), |mut home| self.evict(&mut home).map(|()| true))
     }
 
-    /// Leaves a slab that is closing, for a free frame or else for the disk. A pinned page stays
-    /// until the clock finds it.
+    /// Leaves a slab that is closing, for a free frame or else for the disk. A pinned page stays.
     pub fn move_out(self: &Arc<Cell>) -> Result<(), Halt> {
         let Some(mut home) = self.home.try_write() else { return Ok(()) };
         let Some(old) = &mut home.frame else { return Ok(()) };

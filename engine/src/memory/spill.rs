@@ -1,18 +1,12 @@
-//! The file that holds pages while they are out of RAM.
+//! Where a budget may spill.
 
-use std::fs::{File, Permissions};
 use std::io;
-use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
-use parking_lot::Mutex;
+use rustix::fs::{Access, access, statfs};
 
-use super::{PAGE_BYTES, mapping};
-use crate::Halt;
-
-const SLOT_BYTES: u64 = PAGE_BYTES as u64;
-const GROWTH_BYTES: u64 = 8 << 20;
+/// The `f_type` of tmpfs and of ramfs, from statfs(2).
+const FILE_SYSTEMS_IN_RAM: [u32; 2] = [0x0102_1994, 0x8584_58f6];
 
 /// Where pages go when they do not fit in the budget.
 ///
@@ -24,116 +18,47 @@ pub struct Spill {
     pub directory: PathBuf,
     /// The most bytes that the file may hold.
     pub limit: u64,
+    /// Whether to keep the file out of the system's page cache. That is slower, but leaves the
+    /// cache to other programs.
+    pub uncached: bool,
+}
+
+/// Why a directory cannot take a spill file.
+#[derive(Debug, thiserror::Error)]
+pub enum SpillError {
+    /// Its files are held in memory.
+    #[error("{} is in RAM (tmpfs), so spilling there would save no memory", .0.display())]
+    InRam(PathBuf),
+    /// It is missing, or cannot be written.
+    #[error("cannot spill to {}: {cause}", directory.display())]
+    Unusable {
+        /// The directory.
+        directory: PathBuf,
+        /// The system's words.
+        cause: io::Error,
+    },
 }
 
 impl Spill {
-    /// Spill to `directory`, for as long as there is space.
-    pub fn to(directory: impl Into<PathBuf>) -> Spill {
-        Spill { directory: directory.into(), limit: u64::MAX }
-    }
-}
-
-/// What a budget's spill file has been through.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SpillStats {
-    /// The most that it has held.
-    pub peak_bytes: u64,
-    /// The bytes written to it.
-    pub written_bytes: u64,
-    /// The bytes read back.
-    pub read_bytes: u64,
-}
-
-/// A page's place in the file.
-#[derive(Clone, Copy)]
-pub(super) struct Slot(u32);
-
-impl Slot {
-    fn offset(self) -> u64 {
-        u64::from(self.0) * SLOT_BYTES
-    }
-}
-
-pub(super) struct SpillFile {
-    options: Spill,
-    file: OnceLock<io::Result<File>>,
-    space: Mutex<Space>,
-}
-
-#[derive(Default)]
-struct Space {
-    free: Vec<Slot>,
-    reserved_bytes: u64,
-    stats: SpillStats,
-}
-
-impl SpillFile {
-    pub fn new(options: Spill) -> SpillFile {
-        SpillFile { options, file: OnceLock::new(), space: Mutex::default() }
-    }
-
-    pub fn stats(&self) -> SpillStats {
-        self.space.lock().stats
-    }
-
-    pub fn take_slot(&self) -> Result<Slot, Halt> {
-        let mut space = self.space.lock();
-        if let Some(slot) = space.free.pop() {
-            return Ok(slot);
+    /// Spill to `directory`, using up to nine tenths of the space that is free there now.
+    pub fn to(directory: impl Into<PathBuf>) -> Result<Spill, SpillError> {
+        let directory = directory.into();
+        // The dot makes this fail for a file.
+        match access(directory.join("."), Access::WRITE_OK).and_then(|()| statfs(&directory)) {
+            Err(cause) => Err(SpillError::Unusable { directory, cause: cause.into() }),
+            Ok(disk) if FILE_SYSTEMS_IN_RAM.contains(&(disk.f_type as u32)) => {
+                Err(SpillError::InRam(directory))
+            }
+            Ok(disk) => {
+                let limit = disk.f_bavail.saturating_mul(disk.f_bsize as u64) / 10 * 9;
+                Ok(Spill { directory, limit, uncached: false })
+            }
         }
-        let end = space.stats.peak_bytes;
-        let limit = self.options.limit.min(Slot(u32::MAX).offset());
-        if end + SLOT_BYTES > limit {
-            return Err(Halt::SpillLimit(limit));
-        }
-        if end + SLOT_BYTES > space.reserved_bytes {
-            let size = limit.min(end + GROWTH_BYTES);
-            reserve_blocks(self.file()?, end, size).map_err(|error| self.failure(size, &error))?;
-            space.reserved_bytes = size;
-        }
-        space.stats.peak_bytes += SLOT_BYTES;
-        Ok(Slot((end / SLOT_BYTES) as u32))
     }
 
-    pub fn give_back(&self, slot: Slot) {
-        self.space.lock().free.push(slot);
-    }
-
-    /// A positional write is several times as fast as dirtying a mapping, and reports its errors.
-    pub fn write(&self, slot: Slot, page: &[u8; PAGE_BYTES]) -> Result<(), Halt> {
-        let written = self.file()?.write_all_at(page, slot.offset());
-        written.map_err(|error| self.failure(slot.offset() + SLOT_BYTES, &error))?;
-        self.space.lock().stats.written_bytes += SLOT_BYTES;
-        Ok(())
-    }
-
-    pub fn read(&self, slot: Slot, page: &mut [u8; PAGE_BYTES]) -> Result<(), Halt> {
-        let read = mapping::read_mapped(self.file()?, slot.offset(), page);
-        read.map_err(|error| self.failure(slot.offset() + SLOT_BYTES, &error))?;
-        self.space.lock().stats.read_bytes += SLOT_BYTES;
-        Ok(())
-    }
-
-    fn file(&self) -> Result<&File, Halt> {
-        let file = self.file.get_or_init(|| {
-            let file = tempfile::tempfile_in(&self.options.directory)?;
-            file.set_permissions(Permissions::from_mode(0o600))?;
-            Ok(file)
-        });
-        file.as_ref().map_err(|error| self.failure(GROWTH_BYTES, error))
-    }
-
-    fn failure(&self, needed: u64, error: &io::Error) -> Halt {
-        Halt::Disk { directory: self.options.directory.clone(), needed, cause: error.to_string() }
-    }
-}
-
-/// Makes a full disk show now. Where a file system cannot reserve, the write reports it instead.
-fn reserve_blocks(file: &File, from: u64, to: u64) -> io::Result<()> {
-    use rustix::{fs::FallocateFlags, io::Errno};
-    let reserve = || rustix::fs::fallocate(file, FallocateFlags::empty(), from, to - from);
-    match rustix::io::retry_on_intr(reserve) {
-        Ok(()) | Err(Errno::OPNOTSUPP) => Ok(()),
-        Err(error) => Err(error.into()),
+    /// Spill to `$TMPDIR` if that is set and on a disk, and otherwise to `/var/tmp`.
+    pub fn to_default_directory() -> Result<Spill, SpillError> {
+        let chosen = std::env::var_os("TMPDIR").and_then(|directory| Spill::to(directory).ok());
+        chosen.map_or_else(|| Spill::to("/var/tmp"), Ok)
     }
 }

@@ -79,12 +79,4 @@ impl Stream {
         self.blocks.into_iter().try_for_each(|block| read(&block.pin()?))?;
         read(&self.tail)
     }
-
-    /// Lends each block in turn to `read`.
-    pub fn for_each_block<E: From<Halt>>(
-        &self,
-        mut read: impl FnMut(&[u8]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        (0..self.blocks()).try_for_each(|block| self.read(block, &mut read)?)
-    }
 }

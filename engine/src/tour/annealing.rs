@@ -73,7 +73,7 @@ pub fn anneal(table: &impl CostTable, settings: &Annealing, run: &Run) -> Result
             let dice = Dice::new(settings.seed, number);
             let met = chain.cool(settings.steps_per_chain(stops), dice)?;
             shortlist.lock().merge(met);
-            Ok(())
+            Ok::<(), Halt>(())
         })?;
         let mut shortlist = shortlist.into_inner();
         shortlist.add_variations(table, neighbours, run)?;

@@ -1,12 +1,12 @@
 //! A file to write, which is replaced whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use super::Failure;
 
@@ -14,22 +14,18 @@ use super::Failure;
 pub struct Destination {
     /// With links followed, so that the file is replaced and not a link to it.
     path: PathBuf,
-    /// A device or a pipe, which can only be written to.
+    /// A device, a pipe, or the file that standard output goes to. Those can only be added to.
     is_stream: bool,
 }
 
 impl Destination {
-    /// Makes sure that `path` can be written and is none of the files in `keep`.
-    pub fn new<'a>(
-        path: &Path,
-        keep: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<Destination, Failure> {
-        if let Some(other) = keep.into_iter().find(|other| is_same_file(path, other)) {
-            let error = anyhow!("writing {} would destroy {}", path.display(), other.display());
-            return Err(Failure::bad_input(error));
-        }
+    /// Makes sure that `path` can be written.
+    pub fn new(path: &Path) -> Result<Destination, Failure> {
         let existing = fs::metadata(path).ok();
-        let is_stream = existing.as_ref().is_some_and(|file| !file.is_file() && !file.is_dir());
+        let is_ours =
+            ["/dev/stdout", "/dev/stderr"].iter().any(|ours| is_same_file(path, ours.as_ref()));
+        let is_stream =
+            is_ours || existing.as_ref().is_some_and(|file| !file.is_file() && !file.is_dir());
         let resolved = fs::canonicalize(path).ok().filter(|_| !is_stream);
         let destination = Destination { path: resolved.unwrap_or(path.into()), is_stream };
         let check = || {
@@ -63,24 +59,36 @@ impl Destination {
                 .named(File::options().append(true).open(&self.path).and_then(|file| fill(&file)));
         }
         self.named(self.draft().and_then(|draft| {
-            fill(draft.as_file())?;
-            draft.as_file().sync_all()?;
-            Ok(draft.persist(&self.path).map(drop)?)
+            fill(&draft)?;
+            draft.commit()
         }))
     }
 
-    fn draft(&self) -> io::Result<NamedTempFile> {
-        let folder =
-            self.path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let existing = fs::metadata(&self.path).map(|file| file.permissions());
-        let permissions = existing.unwrap_or(Permissions::from_mode(0o666));
-        tempfile::Builder::new().prefix(".lander-").permissions(permissions).tempfile_in(folder)
+    /// Where it can, this has no name until it is complete, so a kill leaves nothing behind.
+    fn draft(&self) -> io::Result<AtomicWriteFile> {
+        AtomicWriteFile::open(&self.path)
     }
 
     fn named(&self, result: io::Result<()>) -> Result<(), Failure> {
         result
             .with_context(|| format!("cannot write {}", self.path.display()))
             .map_err(Failure::system)
+    }
+}
+
+/// Refuses an `output` that is one of the `other` files of the same command.
+pub fn refuse_overwriting<const N: usize>(
+    output: Option<&Path>,
+    others: [Option<&Path>; N],
+) -> Result<(), Failure> {
+    match others.into_iter().filter_map(|other| output.zip(other)).find(|(a, b)| is_same_file(a, b))
+    {
+        Some((output, other)) => Err(Failure::bad_input(anyhow!(
+            "writing {} would destroy {}",
+            output.display(),
+            other.display()
+        ))),
+        None => Ok(()),
     }
 }
 

@@ -4,6 +4,7 @@ mod destination;
 mod exit;
 mod mission;
 pub mod output;
+mod size;
 mod solve;
 mod source;
 mod verify;
@@ -16,7 +17,7 @@ use exit::{Failure, Status};
 #[command(name = "lander", version)]
 pub enum Command {
     /// Find a flight
-    Solve(solve::Solve),
+    Solve(Box<solve::Solve>),
     /// Replay a flight and score it
     Verify(verify::Verify),
 }

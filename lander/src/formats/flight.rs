@@ -61,3 +61,15 @@ impl FromStr for Flight {
         read_flight(text.as_bytes())
     }
 }
+
+impl serde::Serialize for Flight {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Flight {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Flight, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

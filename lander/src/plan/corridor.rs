@@ -29,7 +29,7 @@ pub fn beam(job: &Job, progress: &Progress, width: u32) -> Result<(), Halt> {
 /// Searches around the best flight.
 pub fn tube(job: &Job, progress: &Progress, width: u32) -> Result<(), Halt> {
     let Some(flight) = &progress.flight else { return Ok(()) };
-    let Flown { course, states } = job.flown(flight);
+    let Flown { course, states, _memory } = job.flown(flight)?;
     for course in wave_courses(&course) {
         let costs = flight.jets().iter().zip(&states).scan(0, |cost, (&jets, state)| {
             *cost += course.weights.of_step(jets, state.robot.step(jets, course.cave).hit_wall);
@@ -82,6 +82,7 @@ fn wave_courses<'a>(course: &Course<'a>) -> impl Iterator<Item = Course<'a>> {
     let (step, fuel, wall) = (course.weights.step(), course.weights.fuel(), course.weights.wall());
     let largest = u64::from(step.max(fuel));
     let [step, fuel, wall] = match largest {
+        // Only hits cost anything, so any flight without one is a cheapest.
         0 => [1, 0, u32::MAX],
         _ if largest <= Wave::MAX_WEIGHT.into() => [step, fuel, wall],
         _ => [step, fuel, wall]

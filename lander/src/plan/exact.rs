@@ -22,24 +22,44 @@ pub fn prove(job: &Job, progress: &Progress) -> Result<(), Halt> {
     let space = FlightSpace { course: &course, bound: &bound };
     let path = match plan.store {
         Store::Hash => best_first(&space, &mut HashStore::new(run), run),
-        Store::Packed => best_first(&space, &mut PackedStore::new(&space, run), run),
-        Store::Bits | Store::Auto => {
-            let mut wave = Wave::new(&course, plan.options.vectors, run)?;
-            let known_cost = progress.flight.as_ref().map(|flight| job.cost_of(flight));
-            let outcome = match bound.as_ref().zip(known_cost) {
-                Some((bound, known_cost)) => {
-                    wave.search(&mut Proof { bound, step_cost, known_cost }, run)
-                }
-                None => wave.search(&mut KeepAll, run),
-            };
-            let Some(goal) = conclude(job, outcome)? else { return Ok(()) };
-            record.raise_bound(goal.cost);
-            return record.offer(wave.jets_to(&goal, run)?);
+        Store::Packed => {
+            let mut store = PackedStore::new(&space, run);
+            job.saver.search(job, progress, &mut store, |store, run| best_first(&space, store, run))
         }
+        Store::Bits | Store::Auto => return prove_by_wave(job, progress, &course, bound),
     };
     let Some(Path { states, cost }) = conclude(job, path)? else { return Ok(()) };
     record.raise_bound(cost);
     record.offer(course.jets_through(states.iter().map(|state: &State| state.robot))?)
+}
+
+fn prove_by_wave(
+    job: &Job,
+    progress: &Progress,
+    course: &Course,
+    bound: Option<StepBound>,
+) -> Result<(), Halt> {
+    let step_cost = course.weights.step().into();
+    let known_cost = progress.flight.as_ref().map(|flight| job.cost_of(flight));
+    let mut wave = Wave::new(course, job.plan.options.vectors, job.run)?;
+    let outcome = job.saver.search(job, progress, &mut wave, |wave, run| {
+        match bound.as_ref().zip(known_cost) {
+            Some((bound, known_cost)) => {
+                wave.search(&mut Proof { bound, step_cost, known_cost }, run)
+            }
+            None => wave.search(&mut KeepAll, run),
+        }
+    });
+    drop(bound);
+    let Some(goal) = conclude(job, outcome)? else { return Ok(()) };
+    job.record.raise_bound(goal.cost);
+    match wave.jets_to(&goal, job.run) {
+        Ok(jets) => job.record.offer(jets),
+        Err(stop) if stop.is_resumable() => {
+            job.saver.save_search(job, progress, &wave).and(Err(stop))
+        }
+        Err(failure) => Err(failure),
+    }
 }
 
 /// Records what a complete search has proven by failing, or by getting as far as it did.

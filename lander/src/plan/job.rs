@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
-use engine::{Cost, Run};
+use engine::memory::Reservation;
+use engine::{Cost, Halt, Run};
+use serde::{Deserialize, Serialize};
 
 use super::tour::{Gaps, Leg};
-use super::{Plan, Record};
+use super::{Plan, Record, Saver};
 use crate::space::{Course, Stages, State};
 use crate::world::{Flight, Mission, Replay};
 
@@ -15,13 +17,16 @@ pub struct Job<'a> {
     pub plan: &'a Plan,
     pub record: &'a Record<'a>,
     pub run: &'a Run,
+    pub saver: &'a Saver<'a>,
     /// Measured when first needed.
     pub gaps: OnceLock<Gaps>,
 }
 
 /// What the finished phases have left for the next.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Progress {
+    pub phases_done: usize,
+    pub is_finished: bool,
     /// The targets in the order to fly them, as indices.
     pub order: Vec<usize>,
     /// The flown part of the cost table.
@@ -35,18 +40,10 @@ pub struct Flown<'a> {
     pub course: Course<'a>,
     /// The start, and the state after each step.
     pub states: Vec<State>,
+    pub _memory: Reservation,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(
-        mission: &'a Mission,
-        plan: &'a Plan,
-        record: &'a Record<'a>,
-        run: &'a Run,
-    ) -> Job<'a> {
-        Job { mission, plan, record, run, gaps: OnceLock::new() }
-    }
-
     /// The course through the targets in `order`, and back to the base.
     pub fn course(&self, order: &[usize]) -> Course<'a> {
         let targets = order.iter().map(|&target| self.mission.targets()[target]);
@@ -63,7 +60,9 @@ impl<'a> Job<'a> {
         self.plan.weights.of(Replay::of(self.mission, flight).score)
     }
 
-    pub fn flown(&self, flight: &Flight) -> Flown<'a> {
+    pub fn flown(&self, flight: &Flight) -> Result<Flown<'a>, Halt> {
+        // With room for what the methods keep beside each state.
+        let _memory = self.run.budget().reserve(4 * flight.jets().len() * size_of::<State>())?;
         let course = self.course(&self.order_of(flight));
         let mut state = course.start_state();
         let mut states = vec![state];
@@ -73,6 +72,6 @@ impl<'a> Job<'a> {
                 State { robot, stage: course.stages.after_touches(state.stage, robot.position) };
             states.push(state);
         }
-        Flown { course, states }
+        Ok(Flown { course, states, _memory })
     }
 }

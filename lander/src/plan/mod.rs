@@ -3,24 +3,32 @@
 //! A [`Plan`] lists phases. Each reads the [`Progress`] of those before it, and puts what it finds
 //! in the [`Record`].
 
+mod checkpoint;
 mod corridor;
 mod exact;
 mod improve;
 mod job;
+mod needs;
 mod options;
 mod packed_tube;
 mod pilot;
 mod record;
 mod rough;
+mod saver;
 mod schedule;
 mod survey;
 mod tour;
 
+use std::sync::OnceLock;
+
 use engine::{Halt, Run};
 
+pub use self::checkpoint::{Checkpoint, CheckpointError};
 use self::job::{Job, Progress};
+pub use self::needs::Needs;
 pub use self::options::{Method, Options, Store};
 pub use self::record::{Best, NoFlight, Record};
+pub use self::saver::{CheckpointSink, Saver};
 use self::schedule::Phase;
 pub use self::schedule::{Plan, PlanError};
 use crate::world::Mission;
@@ -39,31 +47,54 @@ use crate::world::Mission;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn solve(mission: &Mission, plan: &Plan, record: &Record, run: &Run) -> Result<(), Halt> {
-    let job = Job::new(mission, plan, record, run);
-    let mut progress = Progress::default();
-    if let Some(flight) = &plan.options.from {
+    solve_and_save(mission, plan, record, run, &Saver::none())
+}
+
+/// Like [`solve`], but it goes on from `saver`'s checkpoint if there is one, and writes new ones.
+pub fn solve_and_save(
+    mission: &Mission,
+    plan: &Plan,
+    record: &Record,
+    run: &Run,
+    saver: &Saver,
+) -> Result<(), Halt> {
+    let job = Job { mission, plan, record, run, saver, gaps: OnceLock::new() };
+    let mut progress = saver.resume(&job)?.unwrap_or_default();
+    if let (Some(flight), 0) = (&plan.options.from, progress.phases_done) {
         record.offer(flight.jets().to_vec())?;
         progress.order = job.order_of(flight);
     }
-    run.install(|| {
-        for phase in plan.phases() {
-            if record.no_flight().is_some() || (record.is_optimal() && phase != Phase::Prove) {
-                break;
-            }
-            progress.flight = record.best().map(|best| best.flight);
-            plan.method_of(phase).inspect(|&method| record.set_method(method));
-            run_phase(phase, &job, &mut progress)?;
-            if phase == Phase::Prove {
-                break;
-            }
+    if progress.is_finished {
+        return Ok(());
+    }
+    let ended = run.install(|| run_phases(&job, &mut progress));
+    match (ended, saver.save(&job, &progress)) {
+        (Err(failure), _) if !failure.is_resumable() => Err(failure),
+        (ended, saved) => saved.and(ended),
+    }
+}
+
+fn run_phases(job: &Job, progress: &mut Progress) -> Result<(), Halt> {
+    let record = job.record;
+    for phase in job.plan.phases().skip(progress.phases_done) {
+        job.plan.method_of(phase).inspect(|&method| record.set_method(method));
+        run_phase(phase, job, progress)?;
+        job.saver.phase_done();
+        progress.phases_done += 1;
+        progress.flight = record.best().map(|best| best.flight);
+        if record.no_flight().is_some() || record.is_optimal() {
+            break;
         }
-        Ok(())
-    })
+        job.saver.save_if_due(job, progress)?;
+    }
+    progress.is_finished = true;
+    Ok(())
 }
 
 fn run_phase(phase: Phase, job: &Job, progress: &mut Progress) -> Result<(), Halt> {
     match phase {
         Phase::Survey => survey::survey(job),
+        Phase::BoundTour => survey::bound_tour(job),
         Phase::EstimateOrder => tour::estimate_order(job, progress),
         Phase::Rough => rough::fly(job, &progress.order),
         Phase::MeasureLegs => tour::measure_legs(job, progress),

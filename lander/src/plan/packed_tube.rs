@@ -29,7 +29,7 @@ pub fn refly(job: &Job, progress: &Progress, width: u32) -> Result<(), Halt> {
         return Ok(());
     }
 
-    let Flown { course, states } = job.flown(flight);
+    let Flown { course, states, _memory } = job.flown(flight)?;
     let (last, radius) = (states.len() - 1, (width / NARROWING).clamp(1, 64) as i32);
     let mut robots = vec![course.start];
     for start in (0..last).step_by(STRETCH) {

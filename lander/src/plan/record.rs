@@ -33,7 +33,10 @@ pub struct Best {
 }
 
 /// The proof that no flight exists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum NoFlight {
     /// One target is enough to show it.
     #[error("the robot cannot fly to the target at {0} and back")]
@@ -107,6 +110,10 @@ impl<'a> Record<'a> {
             known.best = Some(Best { flight, score });
         }
         Ok(())
+    }
+
+    pub(super) fn reduced_lower_bound(&self) -> Cost {
+        self.known.lock().lower_bound
     }
 
     pub(super) fn raise_bound(&self, lower_bound: Cost) {

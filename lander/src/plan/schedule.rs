@@ -4,13 +4,19 @@ use super::{Method, Options, Store};
 use crate::space::{Stages, Wave};
 use crate::world::{Mission, Replay, Weights};
 
-/// Below this many squares times stages, a proof is done before a first flight could help it.
+// A proof's work is counted in open squares times sets of targets.
+/// Below this, a proof is done before a first flight could help it.
 const SMALL_WORK: u64 = 1_500;
-/// Squares times stages that `auto` proves unasked: on the wave with a good bound, on the wave
-/// without one, and one state at a time. Each is a job of up to a minute or so.
-const MODEST_WORK: [u64; 3] = [4_000_000, 250_000, 10_000];
+/// Above these, a user would wait for the first flight of a beam, or of a whole wave.
+const SLOW_BEAM_WORK: u64 = 750_000;
+const SLOW_WAVE_WORK: u64 = 30_000;
+/// What `auto` proves unasked, which takes up to a minute or so: on the wave with a good bound, on
+/// the wave without one, and one state at a time.
+const MODEST_PRUNED_WORK: u64 = 4_000_000;
+const MODEST_WAVE_WORK: u64 = 250_000;
+const MODEST_SCALAR_WORK: u64 = 10_000;
 
-/// The widths of beam that find a first flight, that compare orders, and that find the last flight.
+/// The widths of beam, as for fewest steps, that find a flight to prune by and a flight to keep.
 const FIRST_BEAM: u32 = 1;
 const FINAL_BEAM: u32 = 12;
 /// Long windows change the flight roughly, so middling ones come again after them.
@@ -21,6 +27,8 @@ const WINDOWS: [u32; 10] = [12, 20, 28, 36, 48, 64, 90, 32, 42, 56];
 pub(super) enum Phase {
     /// Look for a target that is sealed off, and find a lower bound.
     Survey,
+    /// Find a better bound, by the distances between all targets.
+    BoundTour,
     /// Order the targets by their distances.
     EstimateOrder,
     Rough,
@@ -54,6 +62,8 @@ pub struct Plan {
     pub(super) options: Options,
     /// In lowest terms. All costs inside the planner are by these.
     pub(super) weights: Weights,
+    /// The weights as they were given.
+    pub(super) given_weights: Weights,
     /// The store of a proof.
     pub(super) store: Store,
     targets: usize,
@@ -105,7 +115,7 @@ impl Plan {
             return Err(PlanError::IncompleteFlight);
         }
         let open_squares = mission.cave().open_squares() as u64;
-        Ok(Plan { options, weights: reduced, store, targets, open_squares })
+        Ok(Plan { options, weights: reduced, given_weights: weights, store, targets, open_squares })
     }
 
     /// The method and the store of the last phase, `--keep-going` aside.
@@ -116,12 +126,12 @@ impl Plan {
 
     pub(super) fn method_of(&self, phase: Phase) -> Option<(Method, Store)> {
         match phase {
-            Phase::Survey
-            | Phase::EstimateOrder
-            | Phase::MeasureLegs
-            | Phase::ChooseOrder { .. } => None,
+            Phase::Survey | Phase::BoundTour | Phase::EstimateOrder => None,
             Phase::Rough => Some((Method::Rough, Store::Hash)),
-            Phase::Beam { .. } | Phase::Tube { .. } => Some((Method::Corridor, Store::Bits)),
+            Phase::MeasureLegs
+            | Phase::ChooseOrder { .. }
+            | Phase::Beam { .. }
+            | Phase::Tube { .. } => Some((Method::Corridor, Store::Bits)),
             Phase::PackedTube { .. } => Some((Method::Corridor, Store::Packed)),
             Phase::Improve { .. } => Some((Method::Improve, Store::Hash)),
             Phase::Prove => Some((Method::Exact, self.store)),
@@ -147,16 +157,17 @@ impl Plan {
     fn is_modest_proof(&self, patience: u64) -> bool {
         let is_well_bounded = self.weights == Weights::STEPS && self.targets <= 3;
         let modest = match (self.store, is_well_bounded) {
-            (Store::Bits, true) => MODEST_WORK[0],
-            (Store::Bits, false) => MODEST_WORK[1],
-            _ => MODEST_WORK[2],
+            (Store::Bits, true) => MODEST_PRUNED_WORK,
+            (Store::Bits, false) => MODEST_WAVE_WORK,
+            _ => MODEST_SCALAR_WORK,
         };
         self.proof_work().is_some_and(|work| work <= modest.saturating_mul(patience))
     }
 
-    fn first_round(&self) -> Vec<Phase> {
+    pub(super) fn first_round(&self) -> Vec<Phase> {
         let has_flight = self.options.from.is_some();
-        let start: &[Phase] = if has_flight { &[] } else { &[Phase::EstimateOrder, Phase::Rough] };
+        let rough = [Phase::EstimateOrder, Phase::Rough, Phase::BoundTour];
+        let start = if has_flight { &rough[2..] } else { &rough };
         let width = self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM));
         let order = [Phase::MeasureLegs, Phase::ChooseOrder { round: 0 }];
         let mut phases = vec![Phase::Survey];
@@ -167,6 +178,7 @@ impl Plan {
                 phases.extend(start.iter().chain(&order));
                 phases.push(Phase::Beam { width });
                 phases.extend(has_flight.then_some(Phase::Tube { width }));
+                // Unless it is asked for, the packed store gains too little over windows for its time.
                 phases.extend(
                     (self.options.store == Store::Packed).then_some(Phase::PackedTube { width }),
                 );
@@ -175,6 +187,7 @@ impl Plan {
                 }
             }
             Method::Corridor => {
+                phases.push(Phase::BoundTour);
                 if has_flight {
                     phases.push(Phase::Tube { width });
                 } else {
@@ -187,7 +200,7 @@ impl Plan {
             Method::Improve => {
                 phases.extend(start.iter().copied().chain(self.windows(WINDOWS.len())))
             }
-            Method::Rough => phases.extend([Phase::EstimateOrder, Phase::Rough]),
+            Method::Rough => phases.extend(rough),
         }
         phases
     }
@@ -199,8 +212,8 @@ impl Plan {
         let mut phases = Vec::new();
         if work > SMALL_WORK && self.store != Store::Hash {
             let prunes = self.store == Store::Bits && self.weights.step() > 0;
-            let is_slow =
-                self.store == Store::Packed || work > if prunes { 500 } else { 20 } * SMALL_WORK;
+            let is_slow = self.store == Store::Packed
+                || work > if prunes { SLOW_BEAM_WORK } else { SLOW_WAVE_WORK };
             let needs_flight = self.options.from.is_none();
             phases.extend((needs_flight && (prunes || is_slow)).then_some(Phase::EstimateOrder));
             phases.extend((needs_flight && is_slow).then_some(Phase::Rough));

@@ -9,15 +9,7 @@ use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS, Score};
 
 pub fn survey(job: &Job) -> Result<(), Halt> {
     let Job { mission, record, run, .. } = *job;
-    let raise_bound = |steps| {
-        record.raise_bound(job.plan.weights.of(Score {
-            steps,
-            fuel: least_fuel(mission),
-            wall_hits: 0,
-        }));
-    };
-    raise_bound(1);
-
+    raise_bound(job, 1);
     let to_base =
         Distances::around(mission.base(), mission.targets(), 0, mission.cave(), Corners::Cut, run)?;
     let distance = |&target| (to_base.from_touch_of(target, mission.cave()), target);
@@ -25,13 +17,24 @@ pub fn survey(job: &Job) -> Result<(), Halt> {
     drop(to_base);
     match farthest {
         Some((UNREACHABLE, target)) => record.prove_no_flight(NoFlight::Target(target)),
-        Some((distance, _)) => raise_bound(2 * u64::from(distance)),
+        Some((distance, _)) => raise_bound(job, 2 * u64::from(distance)),
         None => {}
     }
-    if record.no_flight().is_none() && mission.targets().len() > 1 && job.plan.weights.step() > 0 {
-        raise_bound(engine::tour::lower_bound(&Gaps::measure(mission, Corners::Cut, run)?, run)?);
+    Ok(())
+}
+
+/// Bounds the steps by the shortest tour that there could be through all the stops.
+pub fn bound_tour(job: &Job) -> Result<(), Halt> {
+    if job.mission.targets().len() > 1 && job.plan.weights.step() > 0 {
+        let gaps = Gaps::measure(job.mission, Corners::Cut, job.run)?;
+        raise_bound(job, engine::tour::lower_bound(&gaps, job.run)?);
     }
     Ok(())
+}
+
+fn raise_bound(job: &Job, steps: u64) {
+    let score = Score { steps, fuel: least_fuel(job.mission), wall_hits: 0 };
+    job.record.raise_bound(job.plan.weights.of(score));
 }
 
 /// The robot must climb from the lowest stop to the highest, at once or in two parts. Gravity takes

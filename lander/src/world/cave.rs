@@ -60,6 +60,11 @@ impl Cave {
         self.open.count_ones()
     }
 
+    /// A bit for each square in reading order, lowest bit first: whether it is open.
+    pub fn words(&self) -> &[u64] {
+        self.open.as_raw_slice()
+    }
+
     /// Whether `square` is on the map.
     #[inline]
     pub fn contains(&self, square: Square) -> bool {

@@ -10,7 +10,9 @@ pub const SQUARE_PIXELS: i32 = 10;
 pub const MAX_SPEED: i32 = 10;
 
 /// A square of the map, counted from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Square {
     /// The column.
     pub x: i32,

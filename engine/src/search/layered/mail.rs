@@ -48,6 +48,12 @@ impl Mail {
         self.turns.remove(&turn).unwrap_or_default()
     }
 
+    pub fn bundles(&self) -> impl Iterator<Item = (Turn, &Bundle)> {
+        self.turns
+            .iter()
+            .flat_map(|(&turn, bundles)| bundles.iter().map(move |bundle| (turn, bundle)))
+    }
+
     pub fn letters(&self) -> usize {
         self.turns.values().flatten().map(Vec::capacity).sum()
     }

@@ -6,7 +6,9 @@
 
 mod kernel;
 mod mail;
+mod notes;
 mod outbox;
+mod saving;
 mod tables;
 mod visit;
 mod worker;
@@ -16,10 +18,12 @@ use rayon::prelude::*;
 
 pub use self::kernel::{Address, Filter, KeepAll, Kernel, Region, Verdict};
 use self::mail::{Letter, Mail, Turn, share_out};
+pub use self::notes::MAX_NOTE_BYTES;
+use self::notes::Sheet;
 use self::tables::Tables;
 pub use self::visit::Visit;
 use self::worker::{Job, Worker};
-use crate::memory::{Parcel, ParcelWriter, Reservation};
+use crate::memory::{ParcelWriter, Reservation};
 use crate::{Cost, Halt, Outcome, Run};
 
 /// Less mail than this is done before another thread would have woken.
@@ -34,23 +38,13 @@ pub struct Goal {
     pub regions: Vec<Region>,
 }
 
-/// Bytes that a kernel put aside with [`Visit::note`].
-pub struct Note {
-    /// The layer.
-    pub cost: Cost,
-    /// The region.
-    pub region: Region,
-    /// The bytes.
-    pub parcel: Parcel,
-}
-
 /// A layered search: its tables and its frontier.
 pub struct Layers {
     tables: Tables,
     mail: Mail,
     mail_bytes: u64,
     seed_writer: ParcelWriter,
-    notes: Vec<Note>,
+    notes: Vec<Sheet>,
     /// The layer being worked on, and the regions that it has entered and found goals in so far.
     cost: Cost,
     entered: Vec<Region>,
@@ -102,11 +96,20 @@ impl Layers {
         self.tables.read_head(region, head)
     }
 
-    /// The notes on `region` in the layer of `cost`, once that layer is complete.
-    pub fn notes(&self, region: Region, cost: Cost) -> &[Note] {
-        let before = self.notes.partition_point(|note| (note.cost, note.region) < (cost, region));
-        let rest = &self.notes[before..];
-        &rest[..rest.iter().take_while(|note| (note.cost, note.region) == (cost, region)).count()]
+    /// Whether any note on `region` in the layer of `cost` passes `test`.
+    pub fn any_note(
+        &self,
+        region: Region,
+        cost: Cost,
+        mut test: impl FnMut(&[u8]) -> bool,
+    ) -> Result<bool, Halt> {
+        let earlier = self.notes.partition_point(|sheet| sheet.cost < cost);
+        for sheet in self.notes[earlier..].iter().take_while(|sheet| sheet.cost == cost) {
+            if sheet.any_on(region, &mut test)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn run_layers<K: Kernel>(
@@ -122,8 +125,6 @@ impl Layers {
                 run.check()?;
                 self.run_turn(turn, kernel, filter, &workers, run)?;
             }
-            let first_note = self.notes.partition_point(|note| note.cost < self.cost);
-            self.notes[first_note..].sort_unstable_by_key(|note| note.region);
             if !self.goals.is_empty() {
                 self.goals.sort_unstable();
                 self.goals.dedup();
@@ -148,8 +149,8 @@ impl Layers {
         run: &Run,
     ) -> Result<(), Halt> {
         // Letters are copied as they are shared out and sorted, while the next ones are written.
-        let letters = 4 * self.mail.letters() * size_of::<Letter>();
-        self.memory.cover(letters + 2 * self.notes.len() * size_of::<Note>())?;
+        let letters = 5 * self.mail.letters() / 2 * size_of::<Letter>();
+        self.memory.cover(letters + 2 * self.notes.len() * size_of::<Sheet>())?;
 
         let shares = share_out(self.mail.take(turn), workers.len(), LEAST_SHARE_BYTES);
         let job = Job { kernel, filter, tables: &self.tables, run, turn };
@@ -163,7 +164,7 @@ impl Layers {
         for worker in &workers[..results.len()] {
             let Some(Worker { outbox, .. }) = &mut *worker.lock() else { continue };
             outbox.bundles.drain(..).for_each(|(turn, bundle)| self.mail.add(turn, bundle));
-            self.notes.append(&mut outbox.notes);
+            self.notes.append(&mut outbox.notebook.sheets);
             self.goals.append(&mut outbox.goals);
             states += std::mem::take(&mut outbox.states);
             let net_bytes = std::mem::take(&mut outbox.net_bytes);

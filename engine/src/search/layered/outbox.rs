@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::mail::{Bundle, Letter, Turn, sweep_order};
-use super::{Address, Note, Region};
+use super::notes::Notebook;
+use super::{Address, Region};
 use crate::memory::{Budget, ParcelWriter};
 use crate::{Cost, Halt};
 
@@ -15,8 +16,7 @@ pub(super) struct Outbox {
     pub bundles: Vec<(Turn, Bundle)>,
     /// Mail that the worker will reach in its present sweep.
     pub ahead: BinaryHeap<Soonest>,
-    pub note_writer: ParcelWriter,
-    pub notes: Vec<Note>,
+    pub notebook: Notebook,
     pub goals: Vec<Region>,
     pub states: u64,
     /// Bytes sent, less bytes read.

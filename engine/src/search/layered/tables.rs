@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Region;
 use crate::Halt;
 use crate::memory::{Budget, Page, Parcel, ParcelWriter, Reservation, map_bytes};
+use crate::snapshot::{Decoder, Encoder};
 
 pub(super) struct Tables {
     /// Unchanged while threads work, so they read it without a lock.
@@ -96,6 +97,32 @@ impl Tables {
             (_, Some(parcel)) => copy(&parcel.pin()?),
             (None, None) => Ok(false),
         }
+    }
+
+    pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
+        out.list(self.live.iter(), |out, (region, page)| {
+            out.number(region.0).and_then(|()| out.page(page))
+        })?;
+        out.list(self.kept.iter(), |out, (region, head)| {
+            out.number(region.0)?;
+            out.bytes(&head.pin()?)
+        })
+    }
+
+    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+        saved.list(|saved| {
+            self.most_live += 1;
+            self.cover(0)?;
+            self.live.insert(Region(saved.number()?), saved.page()?);
+            Ok(())
+        })?;
+        saved.list(|saved| {
+            self.cover(1)?;
+            let region = Region(saved.number()?);
+            self.kept
+                .insert(region, self.kept_writer.write(&[saved.bytes()?], self.memory.budget())?);
+            Ok(())
+        })
     }
 
     fn cover(&mut self, more_kept: usize) -> Result<(), Halt> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::mail::Letter;
 use super::outbox::{Outbox, Sweep};
 use super::tables::Tables;
-use super::{Address, Note, Region};
+use super::{Address, Region};
 use crate::memory::{Budget, Page, Parcel};
 use crate::outcome::add_costs;
 use crate::{Cost, Halt};
@@ -62,11 +62,10 @@ impl<'a> Visit<'a> {
         self.outbox.send(self.sweep, (cost, to), kind, parts, self.budget)
     }
 
-    /// Keeps `parts` as a [`Note`] on this region and cost, for use after the search.
+    /// Keeps `parts`, at most [`MAX_NOTE_BYTES`](super::MAX_NOTE_BYTES), as a note on this region
+    /// and cost. [`Layers::any_note`](super::Layers::any_note) finds it after the search.
     pub fn note(&mut self, parts: &[&[u8]]) -> Result<(), Halt> {
-        let parcel = self.outbox.note_writer.write(parts, self.budget)?;
-        self.outbox.notes.push(Note { cost: self.cost(), region: self.region, parcel });
-        Ok(())
+        self.outbox.notebook.add(self.sweep.turn.cost, self.region, parts, self.budget)
     }
 
     /// Counts states that were reached for the first time.

@@ -49,7 +49,7 @@ impl<K: Kernel> Worker<K> {
         for (_, bundle) in &mut self.outbox.bundles {
             bundle.sort_by_key(|letter| letter.key);
         }
-        result
+        self.outbox.notebook.finish_sheet(job.turn.cost, job.run.budget()).and(result)
     }
 
     fn visit_all(

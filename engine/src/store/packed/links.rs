@@ -3,6 +3,7 @@
 use super::record::{Entry, Record};
 use super::settled::Slot;
 use crate::memory::{Budget, PAGE_BYTES, Page, PinMut, Stream};
+use crate::snapshot::{Decoder, Encoder};
 use crate::{Halt, Link};
 
 const _: () = assert!(size_of::<Link>() == 3, "a packed state takes exactly 3 bytes");
@@ -20,7 +21,7 @@ pub(super) struct Links {
     pages: Vec<Option<Page>>,
     journals: Vec<Stream>,
     region_states: usize,
-    budget: Budget,
+    pub budget: Budget,
 }
 
 impl Links {
@@ -50,6 +51,21 @@ impl Links {
             return Err(Halt::Contract("a link leads to a state that was never reached"));
         };
         Ok(page.pin()?.as_chunks().0[index % LINKS_IN_PAGE])
+    }
+
+    pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
+        out.list(self.pages.iter(), |out, page| out.list(page.iter(), Encoder::page))?;
+        out.list(self.journals.iter(), Encoder::stream)
+    }
+
+    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+        saved.list(|saved| {
+            let mut page = None;
+            saved.list(|saved| saved.page().map(|saved| page = Some(saved)))?;
+            self.pages.push(page);
+            Ok(())
+        })?;
+        saved.list(|saved| saved.stream().map(|journal| self.journals.push(journal)))
     }
 
     fn apply_journal(&mut self, group: usize) -> Result<(), Halt> {

@@ -9,6 +9,8 @@ mod queue;
 mod record;
 mod settled;
 
+use std::io::{Read, Write};
+
 use bitvec::slice::BitSlice;
 
 use self::links::Links;
@@ -18,7 +20,8 @@ use self::record::{Entry, Record, region_of};
 use self::settled::Settled;
 use super::Store;
 use crate::outcome::add_costs;
-use crate::{Cost, DEAD_END, Halt, Link, Numbered, Run};
+use crate::snapshot::{Decoder, Encoder};
+use crate::{Cost, DEAD_END, Halt, Link, Numbered, Resumable, Run};
 
 const POPS_BETWEEN_CHECKS: u64 = 1 << 12;
 
@@ -204,5 +207,23 @@ impl<P: Numbered> Store<P> for PackedStore {
 
     fn report(&mut self, run: &Run) {
         run.report(std::mem::take(&mut self.unreported), self.queue.bytes(), self.queue.estimate());
+    }
+}
+
+/// A search stops only between batches, when there are no offers either.
+impl Resumable for PackedStore {
+    fn save(&self, writer: &mut dyn Write) -> Result<(), Halt> {
+        let out = &mut Encoder(writer);
+        self.settled.save(out)?;
+        self.links.save(out)?;
+        self.queue.save(out)
+    }
+
+    fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
+        let budget = self.links.budget.clone();
+        let saved = &mut Decoder::new(reader, &budget);
+        self.settled.restore(saved)?;
+        self.links.restore(saved)?;
+        self.queue.restore(saved)
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::record::{Entry, Record};
 use crate::memory::{Budget, Reservation, Stream};
+use crate::snapshot::{Decoder, Encoder};
 use crate::{Cost, Halt};
 
 /// States are served by estimated total cost, then by cost so far, then by region. The middle key
@@ -99,6 +100,33 @@ impl Queue {
                 }
             })?;
         }
+        Ok(())
+    }
+
+    pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
+        [self.estimate, self.cost, self.entries]
+            .into_iter()
+            .try_for_each(|number| out.number(number))?;
+        for buckets in [&self.later, &self.soon] {
+            out.list(buckets.iter(), |out, (&key, bucket)| {
+                out.number(key).and_then(|()| out.stream(bucket))
+            })?;
+        }
+        out.stream(&self.open)?;
+        out.number(self.places.len() as u64)
+    }
+
+    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+        (self.estimate, self.cost, self.entries) =
+            (saved.number()?, saved.number()?, saved.number()?);
+        for buckets in [&mut self.later, &mut self.soon] {
+            saved.list(|saved| {
+                buckets.insert(saved.number()?, saved.stream()?);
+                Ok(())
+            })?;
+        }
+        self.open_bucket(self.cost, saved.stream()?)?;
+        self.places.truncate(saved.number()? as usize);
         Ok(())
     }
 

@@ -5,7 +5,8 @@ use parking_lot::MappedRwLockWriteGuard;
 use rustc_hash::FxHashMap;
 
 use crate::Halt;
-use crate::memory::{Budget, PAGE_BYTES, Page, Reservation};
+use crate::memory::{Budget, PAGE_BYTES, Page, Reservation, map_bytes};
+use crate::snapshot::{Decoder, Encoder};
 
 /// A region's place among the arrays. Slots are given out in the order of first touch.
 #[derive(Clone, Copy)]
@@ -54,10 +55,26 @@ impl Settled {
         Ok((slot, bits))
     }
 
+    pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
+        out.list(self.slots.iter(), |out, (&region, slot)| {
+            out.number(region).and_then(|()| out.number(slot.0.into()))
+        })?;
+        out.list(self.pages.iter(), Encoder::page)
+    }
+
+    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+        saved.list(|saved| {
+            self.memory.cover(map_bytes::<u64, Slot>(self.slots.len() + 1))?;
+            self.slots.insert(saved.number()?, Slot(saved.number()? as u32));
+            Ok(())
+        })?;
+        saved.list(|saved| saved.page().map(|page| self.pages.push(page)))
+    }
+
     #[cold]
     fn add(&mut self, region: u64) -> Result<Slot, Halt> {
         let slot = self.slots.len();
-        self.memory.cover(crate::memory::map_bytes::<u64, Slot>(slot + 1))?;
+        self.memory.cover(map_bytes::<u64, Slot>(slot + 1))?;
         if slot.is_multiple_of(PAGE_BYTES / self.region_bytes) {
             self.pages.push(Page::zeroed(self.memory.budget())?);
         }

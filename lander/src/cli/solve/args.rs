@@ -1,6 +1,7 @@
 //! The options of `solve`.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use lander::formats::read_flight;
 use lander::plan::{Method, Options, Store};
@@ -25,6 +26,22 @@ pub struct Solve {
     /// Keep the best flight so far in this file, instead of printing it
     #[arg(long, short, value_name = "FILE", help_heading = "Output")]
     pub(super) output: Option<PathBuf>,
+
+    /// Save there now and then and on a stop; resume from it if it exists
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) checkpoint: Option<PathBuf>,
+
+    /// The time between checkpoints
+    #[arg(long, value_name = "TIME", default_value = "10m", requires = "checkpoint", value_parser = humantime::parse_duration, help_heading = "Output")]
+    pub(super) checkpoint_interval: Duration,
+
+    /// Write a CSV of time, memory, spill, frontier, states and best cost
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub(super) trace: Option<PathBuf>,
+
+    /// Print the method, the store and the estimated memory and disk, and search nothing
+    #[arg(long, help_heading = "Output")]
+    pub(super) dry_run: bool,
 
     /// Print the result as one line of JSON
     #[arg(long, help_heading = "Output")]

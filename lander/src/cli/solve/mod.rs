@@ -1,61 +1,107 @@
 //! `lander solve`: finds a flight.
 
 mod args;
+mod checkpoint;
+mod dry_run;
 mod keeper;
+mod machine;
 mod progress;
 mod report;
 mod resources;
+mod signals;
+mod trace;
 
 use std::path::Path;
+use std::time::Duration;
 
-use lander::plan::{Plan, Record, solve};
+use engine::Run;
+use lander::plan::{Plan, Record, Saver, solve_and_save};
+use lander::world::{Mission, Weights};
 
 pub use self::args::Solve;
+use self::checkpoint::CheckpointFile;
+use self::dry_run::DryRun;
 use self::keeper::Keeper;
 use self::progress::ProgressDisplay;
 use self::report::Report;
-use super::destination::Destination;
+use self::signals::stop_on_signals;
+use self::trace::Trace;
+use super::destination::{Destination, refuse_overwriting};
 use super::{Failure, Status, output};
 
 impl Solve {
     pub fn run(self) -> Result<Status, Failure> {
+        let run =
+            Run::default().with_time_limit(self.resources.time_limit.unwrap_or(Duration::MAX));
         let weights = self.mission.weights()?;
-        let run = self.resources.run()?;
         self.mission.map.refuse_sharing_with(self.search.from.as_ref())?;
         let options = self.search.options()?;
         // A read from a terminal or a pipe may wait for ever, and must stay easy to interrupt.
         let is_quick_to_read = self.mission.map.path().is_some_and(Path::is_file);
-        is_quick_to_read.then(|| resources::stop_on_signals(&run)).transpose()?;
+        is_quick_to_read.then(|| stop_on_signals(&run)).transpose()?;
         let mission = self.mission.read_mission()?;
-        (!is_quick_to_read).then(|| resources::stop_on_signals(&run)).transpose()?;
+        (!is_quick_to_read).then(|| stop_on_signals(&run)).transpose()?;
 
         let plan = Plan::new(&mission, weights, options).map_err(Failure::bad_input)?;
-        let file = self.output.as_deref().filter(|&path| path != "-");
-        let keeper = file
-            .map(|path| Destination::new(path, self.mission.map.path()).map(Keeper::new))
-            .transpose()?;
-        let record = Record::new(&mission, weights);
+        let allotment = self.resources.allot(&mission, &plan)?;
+        allotment.check()?;
+        if self.dry_run {
+            let dry_run = DryRun::new(&plan, &allotment);
+            if self.json { output::json(&dry_run) } else { output::result(dry_run) }?;
+            return Ok(Status::Success);
+        }
+        self.search(&mission, weights, &plan, &allotment.apply(run)?)
+    }
+
+    fn search(
+        &self,
+        mission: &Mission,
+        weights: Weights,
+        plan: &Plan,
+        run: &Run,
+    ) -> Result<Status, Failure> {
+        let record = Record::new(mission, weights);
+        let (checkpoint, trace) = (self.checkpoint.as_deref(), self.trace.as_deref());
+        let flight_file = self.output.as_deref().filter(|&path| path != "-");
+        let (map, from) =
+            (self.mission.map.path(), self.search.from.as_ref().and_then(|from| from.path()));
+        refuse_overwriting(flight_file, [map, checkpoint])?;
+        refuse_overwriting(trace, [map, from, checkpoint, flight_file])?;
+
+        let resumed =
+            checkpoint.map(|path| checkpoint::open(path, mission, plan)).transpose()?.flatten();
+        let keeper = flight_file.map(|path| Keeper::new(path, mission, weights)).transpose()?;
+        let sink = checkpoint.map(Destination::new).transpose()?;
+        let sink =
+            sink.map(|file| CheckpointFile { file, keeper: keeper.as_ref(), record: &record });
+        let saver = sink
+            .as_ref()
+            .map_or_else(Saver::none, |sink| Saver::new(sink, self.checkpoint_interval, resumed));
+        let mut trace = trace.map(Trace::create).transpose()?;
 
         let mut display = ProgressDisplay::new(self.quiet);
         let observer = |progress| {
             display.show(progress, &record);
+            trace.iter_mut().for_each(|trace| trace.sample(progress, &record));
             keeper.iter().for_each(|keeper| keeper.update(&record));
         };
-        let ended =
-            run.observe(progress::INTERVAL, observer, || solve(&mission, &plan, &record, &run));
+        let ended = run.observe(progress::INTERVAL, observer, || {
+            solve_and_save(mission, plan, &record, run, &saver)
+        });
         drop(display);
 
-        let kept = keeper.map(|keeper| keeper.save(&record));
-        let report = Report::new(&plan, &record, &run, ended.err());
+        let kept = keeper.as_ref().map(|keeper| keeper.finish(&record, ended.is_err()));
+        let traced = trace.map(|trace| trace.finish(run.progress(), &record));
+        let report = Report::new(plan, &record, run, ended.err());
         if self.json {
             output::json(&report)?;
-        } else if let (Some(jets), None | Some(Err(_))) = (&report.jets, &kept) {
+        } else if let (Some(jets), None | Some(Ok(false) | Err(_))) = (&report.jets, &kept) {
             output::result(jets)?;
         }
         if !self.quiet {
             output::message(report.summary(weights));
         }
-        kept.transpose()?;
-        report.ending()
+        kept.transpose().and(traced.transpose())?;
+        report.ending(self.resources.spill_limit.is_some())
     }
 }

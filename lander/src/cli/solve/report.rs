@@ -8,7 +8,7 @@ use lander::plan::{Method, NoFlight, Plan, Record, Store};
 use lander::world::{Score, Weights};
 use serde::Serialize;
 
-use super::resources::peak_memory;
+use super::machine::peak_memory;
 use crate::cli::wording::{self, counted};
 use crate::cli::{Failure, Status};
 
@@ -29,6 +29,8 @@ pub struct Report {
     seconds: f64,
     peak_memory_bytes: u64,
     spilled_bytes: u64,
+    spill_written_bytes: u64,
+    spill_read_bytes: u64,
     #[serde(skip)]
     score: Option<Score>,
     #[serde(skip)]
@@ -65,7 +67,7 @@ impl StopReason {
             Some(Halt::TimeLimit) => StopReason::TimeLimit,
             Some(Halt::Cancelled) => StopReason::Signal,
             Some(Halt::Memory | Halt::StateLimit) => StopReason::Memory,
-            Some(Halt::SpillLimit(_) | Halt::Disk { .. }) => StopReason::Disk,
+            Some(Halt::SpillLimit { .. } | Halt::Disk { .. } | Halt::Io(_)) => StopReason::Disk,
             Some(Halt::CostOverflow | Halt::Contract(_)) => StopReason::Error,
         }
     }
@@ -73,7 +75,7 @@ impl StopReason {
 
 impl Report {
     pub fn new(plan: &Plan, record: &Record, run: &Run, halt: Option<Halt>) -> Report {
-        let (best, progress) = (record.best(), run.progress());
+        let (best, progress, spill) = (record.best(), run.progress(), run.budget().spill_stats());
         let score = best.as_ref().map(|best| best.score);
         let status = match (&best, record.no_flight()) {
             (Some(_), _) if record.is_optimal() => Verdict::Optimal,
@@ -98,7 +100,9 @@ impl Report {
             states: progress.states,
             seconds: progress.elapsed.as_secs_f64(),
             peak_memory_bytes: peak_memory(),
-            spilled_bytes: progress.spilled_bytes,
+            spilled_bytes: spill.peak_bytes,
+            spill_written_bytes: spill.written_bytes,
+            spill_read_bytes: spill.read_bytes,
             score,
             no_flight: record.no_flight(),
             halt,
@@ -112,13 +116,17 @@ impl Report {
             (None, Some(proof)) => format!("no flight exists: {proof}"),
             (None, None) => format!("no flight yet; none costs less than {}", self.lower_bound),
         };
+        let spilled = match self.spilled_bytes {
+            0 => String::new(),
+            bytes => format!(", {} spilled", ByteSize(bytes)),
+        };
         let stop = match self.stop_reason {
             StopReason::TimeLimit => "; stopped by the time limit",
             StopReason::Signal => "; stopped by a signal",
             _ => "",
         };
         format!(
-            "{found}{stop}\n{} on {}, {}, {} states, {:.2} s, {} of memory",
+            "{found}{stop}\n{} on {}, {}, {} states, {:.2} s, {} of memory{spilled}",
             self.method,
             self.store,
             counted(self.threads as u64, "thread"),
@@ -140,7 +148,7 @@ impl Report {
     }
 
     /// The exit status, with a message if the search was cut short.
-    pub fn ending(self) -> Result<Status, Failure> {
+    pub fn ending(self, has_spill_limit: bool) -> Result<Status, Failure> {
         let by_result = match self.status {
             Verdict::Optimal | Verdict::Feasible => Status::Success,
             Verdict::NoFlight => Status::NoFlight,
@@ -153,7 +161,9 @@ impl Report {
                 let advice = "the hash store cannot spill; use --store packed, or more --memory";
                 Err(Failure::new(by_result, anyhow!("{}: {advice}", Halt::Memory)))
             }
-            Some(halt @ (Halt::Memory | Halt::StateLimit | Halt::SpillLimit(_))) => {
+            // The default limit is the disk's, and a full disk is the system's failure.
+            Some(halt @ Halt::SpillLimit { .. }) if !has_spill_limit => Err(Failure::system(halt)),
+            Some(halt @ (Halt::Memory | Halt::StateLimit | Halt::SpillLimit { .. })) => {
                 Err(Failure::new(by_result, halt))
             }
             Some(halt) => Err(Failure::system(halt)),

@@ -1,52 +1,126 @@
 //! What a search may use of the machine.
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
+use bytesize::{ByteSize, MIB};
 use engine::Run;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXFSZ};
+use engine::memory::{Budget, Spill, limit_allocator_slack};
+use lander::plan::{Needs, Plan};
+use lander::world::Mission;
 
+use super::machine;
 use crate::cli::Failure;
+use crate::cli::size::parse_size;
 
 const MAX_THREADS: i64 = 1024;
+/// What the budget does not count: the program's code, small tables and buffers, and each thread's
+/// stack and small allocations.
+const PROGRAM_BYTES: u64 = 10 * MIB;
+const THREAD_BYTES: u64 = MIB / 2;
+/// One part in this many of the cap is left for gaps in the heap.
+const SLACK: u64 = 50;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct ResourceArgs {
+    /// A cap on the process's resident memory, as in 512MiB [default: 3/4 of what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+
+    /// Where states go beyond that cap [default: $TMPDIR if it is on a disk, else /var/tmp]
+    #[arg(long, value_name = "DIR")]
+    spill_dir: Option<PathBuf>,
+
+    /// A cap on the spill file [default: 9/10 of the free space]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub spill_limit: Option<u64>,
+
+    /// Keep the spill file out of the system's page cache
+    #[arg(long)]
+    spill_uncached: bool,
+
     /// The number of threads [default: the cores allowed to the process]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 
     /// Stop with the best flight so far after this long, as in 90s or 5m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    pub time_limit: Option<Duration>,
+}
+
+/// The machine's resources as they are shared out for one plan. Sizes are of the whole process.
+pub struct Allotment {
+    pub cap: u64,
+    pub threads: usize,
+    /// The smallest cap that would do.
+    pub least: u64,
+    /// The cap above which nothing is likely to spill.
+    pub ample: u64,
+    pub spill: Option<Spill>,
+    budget_bytes: u64,
 }
 
 impl ResourceArgs {
-    pub fn run(&self) -> Result<Run, Failure> {
-        let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-        let threads = asked.or(std::thread::available_parallelism().ok());
-        let run = Run::default().with_threads(threads.unwrap_or(NonZeroUsize::MIN));
-        let run = run.context("cannot start the threads").map_err(Failure::system)?;
-        Ok(run.with_time_limit(self.time_limit.unwrap_or(Duration::MAX)))
+    pub fn allot(&self, mission: &Mission, plan: &Plan) -> Result<Allotment, Failure> {
+        let cap = self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3);
+        let spill = self.spill()?;
+        let with_threads = |threads: usize| {
+            let overhead = PROGRAM_BYTES
+                + threads as u64 * THREAD_BYTES
+                + size_of_val(mission.cave().words()) as u64;
+            let as_cap =
+                |bytes: u64| ((bytes + overhead) / (SLACK - 1) * SLACK).next_multiple_of(MIB);
+            let Needs { least, ample } = Needs::of(mission, plan, threads);
+            let budget_bytes = (cap - cap / SLACK).saturating_sub(overhead);
+            Allotment {
+                cap,
+                threads,
+                least: as_cap(least),
+                ample: as_cap(ample),
+                spill: spill.clone(),
+                budget_bytes,
+            }
+        };
+        // Unless they are asked for, threads give way to a tight cap.
+        let fitting =
+            || (2..=machine::cores()).rev().find(|&threads| with_threads(threads).least <= cap);
+        Ok(with_threads(self.threads.map_or_else(|| fitting().unwrap_or(1), usize::from)))
+    }
+
+    /// A search that fits needs no directory, so a default one that is unusable is no error yet.
+    fn spill(&self) -> Result<Option<Spill>, Failure> {
+        let spill = match &self.spill_dir {
+            Some(directory) => Some(Spill::to(directory).map_err(Failure::bad_input)?),
+            None => Spill::to_default_directory().ok(),
+        };
+        let limited = |spill: Spill| Spill {
+            limit: self.spill_limit.unwrap_or(spill.limit),
+            uncached: self.spill_uncached,
+            ..spill
+        };
+        Ok(spill.map(limited))
     }
 }
 
-/// Makes signals stop `run` instead of killing the process.
-pub fn stop_on_signals(run: &Run) -> Result<(), Failure> {
-    let register = |signal| signal_hook::flag::register(signal, run.cancel_flag()).map(drop);
-    let registered = [SIGINT, SIGTERM, SIGHUP, SIGUSR1].into_iter().try_for_each(register);
-    // Past a limit on file sizes, the write then fails like any other.
-    let ignored = signal_hook::flag::register(SIGXFSZ, Arc::new(AtomicBool::new(false))).map(drop);
-    registered.and(ignored).context("cannot handle signals").map_err(Failure::system)
-}
+impl Allotment {
+    pub fn check(&self) -> Result<(), Failure> {
+        if self.cap < self.least {
+            let (cap, least) = (ByteSize(self.cap), self.least / MIB);
+            return Err(Failure::bad_input(anyhow!(
+                "{cap} of memory is too little for this job; it needs --memory {least}MiB or more"
+            )));
+        }
+        Ok(())
+    }
 
-/// The most memory that the process has had resident, in bytes.
-pub fn peak_memory() -> u64 {
-    // `getrusage` would not do: its figure carries over from the parent process.
-    let status = procfs::process::Process::myself().and_then(|process| process.status());
-    status.ok().and_then(|status| status.vmhwm).unwrap_or(0) * 1024
+    /// `run` with this budget and these threads.
+    pub fn apply(&self, run: Run) -> Result<Run, Failure> {
+        limit_allocator_slack();
+        let run = run.with_budget(Budget::new(self.budget_bytes, self.spill.clone()));
+        let run = run.with_threads(NonZeroUsize::new(self.threads).unwrap_or(NonZeroUsize::MIN));
+        run.context("cannot start the threads").map_err(Failure::system)
+    }
 }

@@ -9,7 +9,7 @@ use engine::{Cost, Halt};
 pub use self::gaps::Gaps;
 use self::table::LegCosts;
 use super::{Job, Progress, corridor};
-use crate::space::{Corners, Course, Distances, Stages};
+use crate::space::{Corners, Course, Distances, Stages, Wave};
 use crate::world::{Robot, Velocity};
 
 /// The legs between each stop and this many nearest are flown, both ways.
@@ -20,7 +20,7 @@ const TRIAL_BEAM: u32 = 1;
 const TRIALS: usize = 8;
 
 /// What a flight from rest on one stop to a touch of another costs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Leg {
     from: u32,
     to: u32,
@@ -97,14 +97,14 @@ pub fn choose_order(job: &Job, progress: &mut Progress, round: u32) -> Result<()
     Ok(())
 }
 
-/// Beyond a thousand stops, more annealing gains next to nothing for each of them.
+/// From 300 targets up, the effort for each falls, since it gains next to nothing there.
 fn effort(job: &Job) -> u32 {
     (30_000 / job.mission.targets().len()).clamp(10, 100) as u32
 }
 
 /// What one trial needs to run well: a few legs of its guide, and the tiles of its beam.
 fn trial_bytes(job: &Job) -> usize {
-    4 * Distances::bytes_in(job.mission.cave()) + (8 << 20)
+    4 * Distances::bytes_in(job.mission.cave()) + job.run.threads() * Wave::THREAD_BYTES + (8 << 20)
 }
 
 fn gaps<'a>(job: &'a Job) -> Result<&'a Gaps, Halt> {

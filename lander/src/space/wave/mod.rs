@@ -22,8 +22,10 @@ mod tile;
 mod vectors;
 mod walk;
 
+use std::io::{Read, Write};
+
 use engine::layered::{Filter, Goal, Layers};
-use engine::{Halt, Outcome, Run};
+use engine::{Halt, Outcome, Resumable, Run};
 
 use self::backward::Backward;
 use self::forward::Forward;
@@ -55,6 +57,9 @@ impl<'a> Wave<'a> {
     /// The largest weight. Larger ones spread a plane's states over so many layers that little is
     /// left to do in parallel.
     pub const MAX_WEIGHT: u32 = 16;
+
+    /// The memory that each thread needs.
+    pub const THREAD_BYTES: usize = size_of::<scratch::Scratch>();
 
     /// Whether the wave can search with `weights`. If only wall hits had a cost, a single layer
     /// would hold nearly every state, and give no direction to the way back.
@@ -96,6 +101,16 @@ impl<'a> Wave<'a> {
         let start = layers.search(&kernel, &mut filter, run).into_result()?;
         let start = start.ok_or(Halt::Contract("the backward wave missed the start"))?;
         walk::walk(self.setting.course, &layers, start.cost, run)
+    }
+}
+
+impl Resumable for Wave<'_> {
+    fn save(&self, writer: &mut dyn Write) -> Result<(), Halt> {
+        self.layers.save(writer)
+    }
+
+    fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
+        self.layers.restore(reader)
     }
 }
 

@@ -132,7 +132,7 @@ pub struct Planes<'a> {
 
 impl<'a> Planes<'a> {
     const ENTRY_BYTES: usize = size_of::<Plane>() + size_of::<Motion>();
-    const IN_PARCEL: usize = engine::memory::PAGE_BYTES / Self::ENTRY_BYTES;
+    const IN_PARCEL: usize = engine::layered::MAX_NOTE_BYTES / Self::ENTRY_BYTES;
 
     #[inline(always)]
     pub fn from_parcel(bytes: &'a [u8]) -> Planes<'a> {

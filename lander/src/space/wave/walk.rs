@@ -16,21 +16,43 @@ use crate::world::Jets;
 /// the weights leave free.
 const BREADTH: u32 = 16;
 
+/// The steps' worth of cost that is walked in one search, which keeps that search small.
+const STRETCH: Cost = 400;
+
 /// Flies from the start to the goal through noted states, whose costs to go fall by each step's.
 pub fn walk(course: &Course, backward: &Layers, total: Cost, run: &Run) -> Result<Vec<Jets>, Halt> {
-    let walk =
-        Walk { course, backward, total, followed: RefCell::default(), failure: Cell::new(None) };
-    let path = best_first(&walk, &mut HashStore::new(run), run).into_result()?;
-    walk.failure.take().map_or(Ok(()), Err)?;
-    let path = path.ok_or(Halt::Contract("the wave's notes have a gap"))?;
-    let steps = path.states.windows(2).filter(|pair| pair[0].state.stage == pair[1].state.stage);
-    course.jets_through([course.start].into_iter().chain(steps.map(|pair| pair[1].state.robot)))
+    let state = State { robot: course.start, stage: Stage::FIRST };
+    let mut start = Place { state, cost_to_go: total, enters_layer: false };
+    let mut jets = Vec::new();
+    while start.state.stage != course.stages.done() {
+        let stretch = if course.weights.step() == 0 { STRETCH / 4 } else { STRETCH };
+        let end = start.cost_to_go.saturating_sub(stretch);
+        let walk = Walk {
+            course,
+            backward,
+            start,
+            end,
+            followed: RefCell::default(),
+            failure: Cell::new(None),
+        };
+        let path = best_first(&walk, &mut HashStore::new(run), run).into_result()?;
+        walk.failure.take().map_or(Ok(()), Err)?;
+        let places = path.ok_or(Halt::Contract("the wave's notes have a gap"))?.states;
+        let steps = places.windows(2).filter(|pair| pair[0].state.stage == pair[1].state.stage);
+        let robots =
+            [&start].into_iter().chain(steps.map(|pair| &pair[1])).map(|place| place.state.robot);
+        jets.extend(course.jets_through(robots)?);
+        start = places[places.len() - 1];
+    }
+    Ok(jets)
 }
 
 struct Walk<'a> {
     course: &'a Course<'a>,
     backward: &'a Layers,
-    total: Cost,
+    start: Place,
+    /// The walk pauses below this cost to go.
+    end: Cost,
     /// By cost to go, how many flights have been followed into that layer.
     followed: RefCell<FxHashMap<Cost, u32>>,
     failure: Cell<Option<Halt>>,
@@ -47,12 +69,10 @@ struct Place {
 impl Walk<'_> {
     fn is_noted(&self, State { robot, stage }: State, cost_to_go: Cost) -> bool {
         let tile = Tile::holding(robot.position, stage);
-        self.backward.notes(tile.into(), cost_to_go).iter().any(|note| match note.parcel.pin() {
-            Ok(bytes) => Planes::from_parcel(&bytes).contain(robot, tile),
-            Err(halt) => {
-                self.failure.set(Some(halt));
-                false
-            }
+        let has_robot = |note: &[u8]| Planes::from_parcel(note).contain(robot, tile);
+        self.backward.any_note(tile.into(), cost_to_go, has_robot).unwrap_or_else(|halt| {
+            self.failure.set(Some(halt));
+            false
         })
     }
 
@@ -67,8 +87,7 @@ impl Problem for Walk<'_> {
     type State = Place;
 
     fn start(&self) -> Place {
-        let state = State { robot: self.course.start, stage: Stage::FIRST };
-        Place { state, cost_to_go: self.total, enters_layer: false }
+        self.start
     }
 
     fn successors(&self, place: &Place, mut visit: impl FnMut(Place, Cost)) {
@@ -98,6 +117,6 @@ impl Problem for Walk<'_> {
     }
 
     fn is_goal(&self, place: &Place) -> bool {
-        place.state.stage == self.course.stages.done()
+        place.cost_to_go < self.end || place.state.stage == self.course.stages.done()
     }
 }

@@ -1,0 +1,66 @@
+//! What `solve` would do.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+use lander::plan::{Method, Plan, Store};
+use serde::Serialize;
+
+use super::resources::Allotment;
+
+#[derive(Serialize)]
+pub struct DryRun {
+    method: Method,
+    store: Store,
+    threads: usize,
+    memory_cap_bytes: u64,
+    least_memory_bytes: u64,
+    estimated_memory_bytes: u64,
+    estimated_spill_bytes: u64,
+    spill_dir: Option<PathBuf>,
+}
+
+impl DryRun {
+    pub fn new(plan: &Plan, allotment: &Allotment) -> DryRun {
+        let (method, store) = plan.main_method();
+        let Allotment { cap, threads, least, ample, .. } = *allotment;
+        DryRun {
+            method,
+            store,
+            threads,
+            memory_cap_bytes: cap,
+            least_memory_bytes: least,
+            estimated_memory_bytes: ample.min(cap),
+            // A page keeps its place in the file while it is back in RAM.
+            estimated_spill_bytes: if ample > cap && store != Store::Hash { ample } else { 0 },
+            spill_dir: allotment.spill.as_ref().map(|spill| spill.directory.clone()),
+        }
+    }
+}
+
+impl fmt::Display for DryRun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [cap, least, memory, spill] = [
+            self.memory_cap_bytes,
+            self.least_memory_bytes,
+            self.estimated_memory_bytes,
+            self.estimated_spill_bytes,
+        ]
+        .map(ByteSize);
+        writeln!(
+            f,
+            "method:  {}\nstore:   {}\nthreads: {}",
+            self.method, self.store, self.threads
+        )?;
+        writeln!(
+            f,
+            "memory:  up to about {memory}; the cap is {cap}, and may be as low as {least}"
+        )?;
+        match &self.spill_dir {
+            _ if spill.0 == 0 => write!(f, "disk:    none"),
+            Some(directory) => write!(f, "disk:    up to about {spill} in {}", directory.display()),
+            None => write!(f, "disk:    up to about {spill}, for which --spill-dir is needed"),
+        }
+    }
+}

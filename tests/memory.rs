@@ -1,0 +1,144 @@
+//! The memory cap and the spill file, on real processes.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::support::{disk_folder, json, shared, solve_json, solve_json_with_small_files, stderr};
+
+const MIB: u64 = 1 << 20;
+const SPILLS: &str = "maps/cavern.txt --minimize fuel --memory 30MiB --threads 2";
+
+/// Runs `job` at the cap and with ample memory, and returns the capped report.
+fn same_flight_under(mebibytes: u64, job: &str) -> Value {
+    let folder = disk_folder();
+    let mut capped = solve_json(&format!("{job} --memory {mebibytes}M"));
+    let capped = json(&capped.arg("--spill-dir").arg(folder.path()).assert().success());
+    let ample = json(&solve_json(job).assert().success());
+    assert!(capped["peak_memory_bytes"].as_u64().unwrap() <= mebibytes * MIB, "{job}: {capped}");
+    assert_eq!(
+        (&capped["jets"], &capped["stop_reason"]),
+        (&ample["jets"], &"finished".into()),
+        "{job}"
+    );
+    assert_eq!(ample["spilled_bytes"], 0);
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 0);
+    capped
+}
+
+fn least_cap(job: &str) -> u64 {
+    json(&solve_json(job).arg("--dry-run").assert().success())["least_memory_bytes"]
+        .as_u64()
+        .unwrap()
+        / MIB
+}
+
+#[test]
+fn bits_and_packed_spill_to_keep_the_cap_and_give_the_same_flight() {
+    for job in [
+        "maps/cavern.txt --minimize fuel --threads 2",
+        "maps/three-targets.txt --store packed --minimize fuel --threads 2",
+    ] {
+        assert!(
+            same_flight_under(least_cap(job), job)["spilled_bytes"].as_u64().unwrap() > 0,
+            "{job}"
+        );
+    }
+}
+
+#[test]
+fn every_method_works_in_the_least_cap_that_it_names_and_refuses_less() {
+    for method in ["rough", "improve --window 24", "corridor", "auto"] {
+        let job = format!("maps/tour-12.txt --threads 3 --method {method}");
+        let least = least_cap(&job);
+        same_flight_under(least, &job);
+        let refused = solve_json(&format!("{job} --memory {}M", least - 1)).assert().code(2);
+        assert!(stderr(&refused).contains(&format!("--memory {least}MiB")));
+    }
+}
+
+#[test]
+fn the_hash_store_stops_at_the_cap_and_names_packed() {
+    let run = solve_json("maps/cavern.txt --store hash --memory 48MiB").assert().code(4);
+    let report = json(&run);
+    assert_eq!((&report["status"], &report["stop_reason"]), (&"stopped".into(), &"memory".into()));
+    assert!(report["peak_memory_bytes"].as_u64().unwrap() <= 48 * MIB);
+    assert!(stderr(&run).contains("--store packed"));
+}
+
+#[test]
+fn the_spill_limit_stops_the_search() {
+    let report = json(&solve_json(SPILLS).args(["--spill-limit", "1M"]).assert().code(4));
+    assert_eq!(report["stop_reason"], "disk");
+    assert!(report["spilled_bytes"].as_u64().unwrap() <= MIB);
+}
+
+#[test]
+fn a_spill_file_that_cannot_grow_is_the_systems_failure() {
+    let folder = disk_folder();
+    let arguments = format!("{SPILLS} --spill-dir '{}'", folder.path().display());
+    let run = solve_json_with_small_files(1024, &arguments).assert().code(1);
+    assert_eq!(json(&run)["stop_reason"], "disk");
+    assert!(
+        stderr(&run).contains(folder.path().to_str().unwrap())
+            && stderr(&run).contains("bytes are needed")
+    );
+}
+
+#[test]
+fn a_spill_directory_in_ram_or_nowhere_is_refused() {
+    for (directory, cause) in
+        [("/dev/shm", "in RAM"), ("no/such", "No such"), ("README.md", "Not a directory")]
+    {
+        let run = solve_json("maps/example.txt --spill-dir").arg(directory).assert().code(2);
+        assert!(stderr(&run).contains(cause), "{}", stderr(&run));
+    }
+}
+
+#[test]
+fn a_dry_run_estimates_the_spill_and_searches_nothing() {
+    let estimate = json(&solve_json(SPILLS).arg("--dry-run").assert().success());
+    let real = json(&solve_json(SPILLS).assert().success())["spilled_bytes"].as_u64().unwrap();
+    assert!(
+        (real..4 * real).contains(&estimate["estimated_spill_bytes"].as_u64().unwrap()),
+        "{estimate} {real}"
+    );
+    assert_eq!(
+        (&estimate["method"], &estimate["store"], &estimate["jets"]),
+        (&"exact".into(), &"bits".into(), &Value::Null)
+    );
+}
+
+#[test]
+fn sizes_with_a_bare_letter_are_binary() {
+    for (size, bytes) in [
+        ("2G", 2 << 30),
+        ("2g", 2 << 30),
+        ("512MiB", 512 << 20),
+        ("64MB", 64_000_000_u64),
+        ("1.5 GiB", 3 << 29),
+    ] {
+        let report =
+            json(&solve_json("maps/example.txt --dry-run --memory").arg(size).assert().success());
+        assert_eq!(report["memory_cap_bytes"], bytes, "{size}");
+    }
+}
+
+#[test]
+fn the_trace_ends_with_the_result() {
+    let folder = disk_folder();
+    let path = folder.path().join("trace.csv");
+    let report = json(&solve_json(SPILLS).arg("--trace").arg(&path).assert().success());
+    let trace = fs::read_to_string(path).unwrap();
+    assert!(trace.starts_with(
+        "seconds,resident_bytes,spilled_bytes,frontier_bytes,states,best_cost,lower_bound\n"
+    ));
+    assert!(trace.ends_with(&format!(",{},123,123\n", report["states"])), "{trace}");
+}
+
+#[test]
+#[ignore = "slow, and reads ../shared"]
+fn large_searches_keep_their_caps() {
+    same_flight_under(64, "maps/cavern.txt --store packed");
+    same_flight_under(128, &format!("{} --minimize fuel", shared("maps/caves-400.txt").display()));
+}
