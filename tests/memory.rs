@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::support::{disk_folder, json, shared, solve_json, solve_json_with_small_files, stderr};
 
 const MIB: u64 = 1 << 20;
-const SPILLS: &str = "maps/cavern.txt --minimize fuel --memory 30MiB --threads 2";
+const SPILLS: &str = "maps/cavern.txt --minimize fuel --memory 32MiB --threads 2";
 
 /// Runs `job` at the cap and with ample memory, and returns the capped report.
 fn same_flight_under(mebibytes: u64, job: &str) -> Value {

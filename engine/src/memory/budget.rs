@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::Spill;
 use super::frames::Frames;
 use super::ledger::Ledger;
-use super::mapping::Frame;
+use super::mapping::{Frame, limit_allocator_slack};
 use super::page::Cell;
 use super::spill_file::{SpillFile, SpillStats};
 use crate::Halt;
@@ -16,6 +16,9 @@ use crate::Halt;
 /// Reservations never take the last slabs, which pinned pages need.
 const SLABS_KEPT: usize = 2;
 const MOST_WAITS: u32 = 50;
+/// What a process may grow by between two measurements: a share of its cap, and some bytes.
+const MARGIN_SHARE: u64 = 100;
+const MARGIN_BYTES: u64 = 2 << 20;
 
 /// A cap on the bytes that searches hold in RAM. Clones share it.
 #[derive(Clone)]
@@ -28,10 +31,34 @@ struct Shared {
 }
 
 impl Budget {
-    /// A cap of `bytes`. Without a place to spill, a search that reaches it stops.
+    /// A cap of `bytes` on what searches hold. Without a place to spill, one that reaches it stops.
     pub fn new(bytes: u64, spill: Option<Spill>) -> Budget {
-        let ledger = Arc::new(Ledger::new(bytes));
-        let spill = spill.map(SpillFile::new);
+        Budget::with(Ledger::new(bytes, None), spill)
+    }
+
+    /// A cap of `bytes` on the resident memory of the whole process.
+    ///
+    /// `rest` is kept free for all else that the process holds: its code, stacks and own data. The
+    /// process is also measured as the search grows, and pages give way if there is more.
+    ///
+    /// This stops glibc's allocator from keeping large freed blocks, in all of the process.
+    pub fn for_process(bytes: u64, rest: u64, spill: Option<Spill>) -> Budget {
+        limit_allocator_slack();
+        let ceiling = (bytes - bytes / MARGIN_SHARE).saturating_sub(MARGIN_BYTES);
+        Budget::with(Ledger::new(ceiling.saturating_sub(rest), Some(ceiling)), spill)
+    }
+
+    /// The cap for [`Budget::for_process`] that leaves `bytes` for searches.
+    pub fn process_cap_for(bytes: u64, rest: u64) -> u64 {
+        bytes
+            .saturating_add(rest)
+            .saturating_add(MARGIN_BYTES)
+            .div_ceil(MARGIN_SHARE - 1)
+            .saturating_mul(MARGIN_SHARE)
+    }
+
+    fn with(ledger: Ledger, spill: Option<Spill>) -> Budget {
+        let (ledger, spill) = (Arc::new(ledger), spill.map(SpillFile::new));
         Budget(Arc::new(Shared { ledger, frames: Mutex::default(), spill }))
     }
 

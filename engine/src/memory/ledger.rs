@@ -2,18 +2,36 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::mapping::release_freed_heap;
+use super::resident_bytes;
+
 const LINGERING_ALLOWED: u64 = 1 << 20;
+/// The process is measured after this many bytes have been taken, each take counting as at least a
+/// 64th of it.
+const AUDIT_BYTES: u64 = 256 << 10;
 
 pub(super) struct Ledger {
     limit: u64,
     used: AtomicU64,
     /// Heap that has been freed, but that the allocator may still hold.
     lingering: AtomicU64,
+    audit: Option<Audit>,
+}
+
+/// Checks the count against the process's real size, since gaps in the heap cannot be counted.
+struct Audit {
+    /// The size that the process may have.
+    ceiling: u64,
+    /// How far below its limit the count must stay for that.
+    excess: AtomicU64,
+    taken: AtomicU64,
 }
 
 impl Ledger {
-    pub fn new(limit: u64) -> Ledger {
-        Ledger { limit, used: AtomicU64::new(0), lingering: AtomicU64::new(0) }
+    pub fn new(limit: u64, process_ceiling: Option<u64>) -> Ledger {
+        let audit =
+            process_ceiling.map(|ceiling| Audit { ceiling, excess: 0.into(), taken: 0.into() });
+        Ledger { limit, used: 0.into(), lingering: 0.into(), audit }
     }
 
     pub fn limit(&self) -> u64 {
@@ -26,14 +44,14 @@ impl Ledger {
 
     /// Counts `bytes` more, if they fit.
     pub fn take(&self, bytes: u64) -> bool {
-        let add = |used: u64| used.checked_add(bytes).filter(|&sum| sum <= self.limit);
-        let Ok(used) = self.used.fetch_update(Relaxed, Relaxed, add) else { return false };
-        let room = self.limit - used - bytes;
+        let room = self.limit.saturating_sub(self.used()).saturating_sub(bytes);
         if self.lingering.load(Relaxed) > room.max(LINGERING_ALLOWED) {
             self.lingering.store(0, Relaxed);
-            super::mapping::release_freed_heap();
+            release_freed_heap();
         }
-        true
+        let limit = self.limit.saturating_sub(self.excess(bytes));
+        let add = |used: u64| used.checked_add(bytes).filter(|&sum| sum <= limit);
+        self.used.fetch_update(Relaxed, Relaxed, add).is_ok()
     }
 
     pub fn give_back_heap(&self, bytes: u64) {
@@ -43,5 +61,22 @@ impl Ledger {
 
     pub fn give_back(&self, bytes: u64) {
         self.used.fetch_sub(bytes, Relaxed);
+    }
+
+    fn excess(&self, bytes: u64) -> u64 {
+        let Some(audit) = &self.audit else { return 0 };
+        let used = self.used();
+        // A request for a slab is refused over and over while pages spill, and changes nothing.
+        let is_close = (self.limit / 4..=self.limit.saturating_sub(audit.excess.load(Relaxed)))
+            .contains(&used.saturating_add(bytes));
+        let weight = if is_close { bytes.max(AUDIT_BYTES / 64) } else { AUDIT_BYTES / 256 };
+        if audit.taken.fetch_add(weight, Relaxed) + weight >= AUDIT_BYTES {
+            audit.taken.store(0, Relaxed);
+            let uncounted = resident_bytes().saturating_sub(used.max(self.used()));
+            audit
+                .excess
+                .store(self.limit.saturating_add(uncounted).saturating_sub(audit.ceiling), Relaxed);
+        }
+        audit.excess.load(Relaxed)
     }
 }

@@ -107,9 +107,8 @@ pub(super) fn read_mapped(file: &File, offset: u64, page: &mut [u8; PAGE_BYTES])
 }
 
 /// Stops glibc's allocator from keeping up to 64 MiB of freed memory for each thread, which no
-/// budget could count. A program that caps its whole process calls this first. It affects all of
-/// the process's allocations, so a [`Budget`](super::Budget) does not call it by itself.
-pub fn limit_allocator_slack() {
+/// budget could count.
+pub(super) fn limit_allocator_slack() {
     // SAFETY: `mallopt` takes no pointer. Setting this threshold also stops both from growing.
     #[cfg(target_env = "gnu")]
     unsafe {

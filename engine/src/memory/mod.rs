@@ -20,7 +20,6 @@ mod spill_file;
 mod stream;
 
 pub use budget::{Budget, Reservation};
-pub use mapping::limit_allocator_slack;
 pub use page::{Page, PinMut, PinRef};
 pub use parcel::{Parcel, ParcelWriter};
 pub use spill::{Spill, SpillError};
@@ -34,4 +33,11 @@ pub const PAGE_BYTES: usize = 32 << 10;
 pub fn map_bytes<K, V>(len: usize) -> usize {
     let buckets = (len * 8 / 7 + 1).next_power_of_two();
     buckets * (size_of::<(K, V)>() + 1) * 3 / 2
+}
+
+/// The memory that the process has resident now, or 0 if the system will not say.
+pub fn resident_bytes() -> u64 {
+    let sizes = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+    let pages = sizes.split(' ').nth(1).and_then(|pages| pages.parse::<u64>().ok());
+    pages.unwrap_or(0) * rustix::param::page_size() as u64
 }

@@ -29,12 +29,7 @@ pub fn allowed_memory() -> u64 {
 /// The most memory that the process has had resident. `getrusage` would not do, since its figure
 /// carries over from the parent process.
 pub fn peak_memory() -> u64 {
-    bytes_of(|status| status.vmhwm)
-}
-
-/// The memory that is resident now.
-pub fn resident_memory() -> u64 {
-    bytes_of(|status| status.vmrss)
+    status().and_then(|status| status.vmhwm).unwrap_or(0) * 1024
 }
 
 /// Whether the process was started with `signal` ignored.
@@ -44,8 +39,4 @@ pub fn is_ignored(signal: i32) -> bool {
 
 fn status() -> Option<Status> {
     Process::myself().and_then(|process| process.status()).ok()
-}
-
-fn bytes_of(kibibytes: impl FnOnce(Status) -> Option<u64>) -> u64 {
-    status().and_then(kibibytes).unwrap_or(0) * 1024
 }

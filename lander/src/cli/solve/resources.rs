@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use bytesize::{ByteSize, MIB};
 use engine::Run;
-use engine::memory::{Budget, Spill, limit_allocator_slack};
+use engine::memory::{Budget, Spill};
 use lander::plan::{Needs, Plan};
 use lander::world::Mission;
 
@@ -18,10 +18,8 @@ use crate::cli::size::parse_size;
 const MAX_THREADS: i64 = 1024;
 /// What the budget does not count: the program's code, small tables and buffers, and each thread's
 /// stack and small allocations.
-const PROGRAM_BYTES: u64 = 10 * MIB;
+const PROGRAM_BYTES: u64 = 9 * MIB;
 const THREAD_BYTES: u64 = MIB / 2;
-/// One part in this many of the cap is left for gaps in the heap.
-const SLACK: u64 = 50;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Resources")]
@@ -60,7 +58,7 @@ pub struct Allotment {
     /// The cap above which nothing is likely to spill.
     pub ample: u64,
     pub spill: Option<Spill>,
-    budget_bytes: u64,
+    overhead: u64,
 }
 
 impl ResourceArgs {
@@ -72,16 +70,15 @@ impl ResourceArgs {
                 + threads as u64 * THREAD_BYTES
                 + size_of_val(mission.cave().words()) as u64;
             let as_cap =
-                |bytes: u64| ((bytes + overhead) / (SLACK - 1) * SLACK).next_multiple_of(MIB);
+                |bytes: u64| Budget::process_cap_for(bytes, overhead).next_multiple_of(MIB);
             let Needs { least, ample } = Needs::of(mission, plan, threads);
-            let budget_bytes = (cap - cap / SLACK).saturating_sub(overhead);
             Allotment {
                 cap,
                 threads,
                 least: as_cap(least),
                 ample: as_cap(ample),
                 spill: spill.clone(),
-                budget_bytes,
+                overhead,
             }
         };
         // Unless they are asked for, threads give way to a tight cap.
@@ -118,8 +115,7 @@ impl Allotment {
 
     /// `run` with this budget and these threads.
     pub fn apply(&self, run: Run) -> Result<Run, Failure> {
-        limit_allocator_slack();
-        let run = run.with_budget(Budget::new(self.budget_bytes, self.spill.clone()));
+        let run = run.with_budget(Budget::for_process(self.cap, self.overhead, self.spill.clone()));
         let run = run.with_threads(NonZeroUsize::new(self.threads).unwrap_or(NonZeroUsize::MIN));
         run.context("cannot start the threads").map_err(Failure::system)
     }

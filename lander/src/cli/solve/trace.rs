@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use engine::Progress;
+use engine::memory::resident_bytes;
 use lander::plan::Record;
 
-use super::machine::resident_memory;
 use crate::cli::Failure;
 
 const COLUMNS: &str =
@@ -45,7 +45,7 @@ impl Trace {
     fn add_row(&mut self, progress: Progress, record: &Record) {
         let Progress { elapsed, spilled_bytes, frontier_bytes, states, .. } = progress;
         let (seconds, resident, bound) =
-            (elapsed.as_secs_f64(), resident_memory(), record.lower_bound());
+            (elapsed.as_secs_f64(), resident_bytes(), record.lower_bound());
         let best = record.cost().map(|cost| cost.to_string()).unwrap_or_default();
         self.write(format!(
             "{seconds:.3},{resident},{spilled_bytes},{frontier_bytes},{states},{best},{bound}"
