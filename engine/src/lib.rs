@@ -16,11 +16,17 @@ mod search;
 mod snapshot;
 pub mod store;
 pub mod tour;
+mod trace;
 
 pub use improve::{Estimate, Improvable, Windows, improve};
 pub use outcome::{Halt, Outcome, Path};
 pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};
 pub use run::{Progress, Run};
-pub use search::best_first::best_first;
+pub use search::best_first::{best_first, solve};
 pub use search::layered;
 pub use snapshot::Resumable;
+pub use trace::Trace;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

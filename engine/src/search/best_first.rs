@@ -1,8 +1,15 @@
 //! A*: one state at a time, with any costs.
 
+use std::hash::Hash;
+
 use crate::outcome::add_costs;
-use crate::store::Store;
+use crate::store::{HashStore, Store};
 use crate::{Halt, Outcome, Path, Problem, Run};
+
+/// Finds a cheapest path by [`best_first`] on a new [`HashStore`].
+pub fn solve<P: Problem<State: Hash + Eq>>(problem: &P, run: &Run) -> Outcome<Path<P::State>> {
+    best_first(problem, &mut HashStore::new(run), run)
+}
 
 /// Finds a cheapest path from `problem`'s start to a goal, keeping the states in `store`.
 ///

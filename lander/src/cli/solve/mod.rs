@@ -25,7 +25,7 @@ use self::keeper::Keeper;
 use self::progress::ProgressDisplay;
 use self::report::Report;
 use self::signals::stop_on_signals;
-use self::trace::Trace;
+use self::trace::TraceFile;
 use super::destination::{Destination, refuse_overwriting};
 use super::{Failure, Status, output};
 
@@ -77,7 +77,7 @@ impl Solve {
         let saver = sink
             .as_ref()
             .map_or_else(Saver::none, |sink| Saver::new(sink, self.checkpoint_interval, resumed));
-        let mut trace = trace.map(Trace::create).transpose()?;
+        let mut trace = trace.map(TraceFile::create).transpose()?;
 
         let mut display = ProgressDisplay::new(self.quiet);
         let observer = |progress| {
