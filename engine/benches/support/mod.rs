@@ -1,0 +1,48 @@
+//! Peak memory for the benchmarks. Each side runs in a fresh process, since a peak never falls and
+//! an allocator keeps what an earlier side freed.
+
+use std::process::{Command, Stdio};
+
+/// Tells a child process which side to run.
+const SIDE_VARIABLE: &str = "ENGINE_BENCH_SIDE";
+
+/// A name that is unique in its program, and the work to measure.
+pub type Side<'a> = (&'a str, &'a dyn Fn());
+
+/// Prints what each side adds to an idle process at its peak, and its share of the first side's.
+///
+/// The children run `main` again up to this call, so make it before any timing.
+pub fn print_peak_memory(sides: &[Side]) {
+    if let Ok(wanted) = std::env::var(SIDE_VARIABLE) {
+        if let Some((_, work)) = sides.iter().find(|(name, _)| *name == wanted) {
+            let idle = status_kib("VmRSS:");
+            work();
+            println!("{}", status_kib("VmHWM:").saturating_sub(idle));
+            std::process::exit(0);
+        }
+        return;
+    }
+    let mut first = None;
+    for (name, _) in sides {
+        let kib = peak_kib_of_child(name) as f64;
+        let share = kib / *first.get_or_insert(kib);
+        println!("{name}: peak memory {:.1} MiB, {share:.3} of {}", kib / 1024.0, sides[0].0);
+    }
+}
+
+fn peak_kib_of_child(side: &str) -> u64 {
+    let child = Command::new(std::env::current_exe().expect("the benchmark has a path"))
+        .args(std::env::args_os().skip(1))
+        .env(SIDE_VARIABLE, side)
+        .stderr(Stdio::inherit())
+        .output()
+        .expect("the benchmark can start itself");
+    let peak = String::from_utf8_lossy(&child.stdout).lines().last().map(str::parse);
+    peak.and_then(Result::ok).unwrap_or_else(|| panic!("{side} gave no peak: {}", child.status))
+}
+
+fn status_kib(field: &str) -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").expect("Linux reports memory");
+    let kib = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
+    kib.and_then(|kib| kib.trim().parse().ok()).expect("the status has the field")
+}
