@@ -7,6 +7,7 @@
 //!
 //! Where no exact search is affordable, [`improve`] makes any path cheaper, and [`tour`] orders stops.
 
+mod hashing;
 mod improve;
 pub mod memory;
 mod outcome;

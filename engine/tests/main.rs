@@ -2,6 +2,7 @@
 
 mod best_first;
 mod graph;
+mod hash_store;
 mod improve;
 mod layered;
 mod memory;

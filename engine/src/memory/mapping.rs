@@ -106,6 +106,19 @@ pub(super) fn read_mapped(file: &File, offset: u64, page: &mut [u8; PAGE_BYTES])
     Ok(())
 }
 
+/// Asks the processor to start loading `item`, without waiting for it.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    // SAFETY: every x86-64 processor has the instruction, which neither faults nor writes.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
 /// Stops glibc's allocator from keeping up to 64 MiB of freed memory for each thread, which no
 /// budget could count.
 pub(super) fn limit_allocator_slack() {

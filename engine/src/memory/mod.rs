@@ -20,6 +20,7 @@ mod spill_file;
 mod stream;
 
 pub use budget::{Budget, Reservation};
+pub(crate) use mapping::prefetch;
 pub use page::{Page, PinMut, PinRef};
 pub use parcel::{Parcel, ParcelWriter};
 pub use spill::{Spill, SpillError};

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-const CHUNK_LEN: usize = 1 << 12;
+pub(super) const CHUNK_LEN: usize = 1 << 12;
 
 pub(super) struct Chunked<T> {
     chunks: Vec<Vec<T>>,
@@ -18,9 +18,9 @@ impl<T> Chunked<T> {
         self.len
     }
 
-    /// Its size on the heap, after one more push.
-    pub fn bytes_after_push(&self) -> usize {
-        (self.len + 1).next_multiple_of(CHUNK_LEN) * size_of::<T>()
+    /// The heap that `len` items take.
+    pub fn bytes_for(len: usize) -> usize {
+        len.div_ceil(CHUNK_LEN) * (CHUNK_LEN * size_of::<T>() + 2 * size_of::<Vec<T>>())
     }
 
     #[inline]

@@ -1,14 +1,13 @@
 //! A store of only the states reached.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::hash::{BuildHasher, Hash};
-
-use bitvec::vec::BitVec;
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use std::hash::Hash;
 
 use super::Store;
-use super::chunked::Chunked;
+use super::chunked::CHUNK_LEN;
+use super::index::{Index, Vacancy};
+use super::nodes::Nodes;
+use crate::hashing::mixed_hash;
 use crate::memory::Reservation;
 use crate::outcome::add_costs;
 use crate::{Cost, DEAD_END, Halt, Path, Problem, Run};
@@ -20,17 +19,15 @@ const BUCKET_BYTES: usize = 96;
 /// A hash table of reached states. It reopens a state when a cheaper way to it turns up, so the
 /// remaining cost need not be consistent.
 pub struct HashStore<S> {
-    nodes: Chunked<Node<S>>,
-    /// Node numbers, by the hash of their states.
-    index: HashTable<u32>,
-    /// Whether a node has been expanded at its present cost.
-    expanded: BitVec,
+    nodes: Nodes<S>,
+    index: Index,
     /// Node numbers by estimated total cost. The newest goes first, as it tends to be nearest the
     /// goal, unless its move was free: a depth-first run of free moves would wander for ever.
     queue: BTreeMap<Cost, VecDeque<u32>>,
     queue_capacity: usize,
-    offers: Vec<(S, Cost)>,
+    offers: Vec<Offer<S>>,
     current: u32,
+    current_cost: Cost,
     lower_bound: Cost,
     cost_limit: Cost,
     state_limit: usize,
@@ -38,26 +35,26 @@ pub struct HashStore<S> {
     memory: Reservation,
 }
 
-struct Node<S> {
+struct Offer<S> {
     state: S,
     cost: Cost,
-    parent: u32,
+    hash: u64,
 }
 
 impl<S: Hash + Eq + Clone> HashStore<S> {
     /// An empty store that draws on `run`'s budget.
     pub fn new(run: &Run) -> HashStore<S> {
         HashStore {
-            nodes: Chunked::new(),
-            index: HashTable::new(),
-            expanded: BitVec::new(),
+            nodes: Nodes::new(),
+            index: Index::with_slots(1),
             queue: BTreeMap::new(),
             queue_capacity: 0,
             offers: Vec::new(),
             current: 0,
+            current_cost: 0,
             lower_bound: 0,
             cost_limit: DEAD_END,
-            state_limit: u32::MAX as usize,
+            state_limit: Index::MOST_NODES,
             unreported: 0,
             memory: Reservation::empty(run.budget()),
         }
@@ -77,22 +74,14 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
     /// About the most of the budget that `states` states take.
     pub fn bytes_for(states: usize) -> usize {
-        states.saturating_mul(size_of::<Node<S>>() + 24)
+        // The index takes up to 11 bytes a state, and the queue up to 10 while a bucket grows.
+        states.saturating_mul(Nodes::<S>::MOST_BYTES_EACH + 24)
     }
 
     /// The cheapest way to `state` that has been found so far, if it has been reached.
     pub fn best_path_to(&self, state: &S) -> Option<Path<S>> {
-        let hash = FxBuildHasher.hash_one(state);
-        let &node = self.index.find(hash, |&node| self.nodes[node].state == *state)?;
-        Some(Path { states: self.states_to(node), cost: self.nodes[node].cost })
-    }
-
-    fn states_to(&self, last: u32) -> Vec<S> {
-        let parent = |&node: &u32| (node != 0).then(|| self.nodes[node].parent);
-        let nodes = std::iter::successors(Some(last), parent);
-        let mut states: Vec<S> = nodes.map(|node| self.nodes[node].state.clone()).collect();
-        states.reverse();
-        states
+        let node = self.find(state, mixed_hash(state)).ok()?;
+        Some(Path { states: self.nodes.states_to(node), cost: self.nodes.cost(node) })
     }
 
     /// The number of states reached.
@@ -101,13 +90,28 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
     }
 
     #[inline]
-    fn offer<P>(&mut self, problem: &P, state: S, cost: Cost) -> Result<(), Halt>
+    fn find(&self, state: &S, hash: u64) -> Result<u32, Vacancy> {
+        self.index.find(hash, |node| {
+            self.nodes.prefetch_cost(node);
+            self.nodes.state(node) == state
+        })
+    }
+
+    /// Starts to load the offer's slot, so that the lookups of one expansion overlap.
+    #[inline]
+    fn hold(&mut self, state: S, cost: Cost) {
+        let hash = mixed_hash(&state);
+        self.index.prefetch(hash);
+        self.offers.push(Offer { state, cost, hash });
+    }
+
+    #[inline]
+    fn offer<P>(&mut self, problem: &P, Offer { state, cost, hash }: Offer<S>) -> Result<(), Halt>
     where
         P: Problem<State = S>,
     {
-        let hash = FxBuildHasher.hash_one(&state);
-        let known = self.index.find(hash, |&node| self.nodes[node].state == state).copied();
-        if known.is_some_and(|node| self.nodes[node].cost <= cost) {
+        let known = self.find(&state, hash);
+        if known.is_ok_and(|node| self.nodes.cost(node) <= cost) {
             return Ok(());
         }
         let remaining = problem.remaining_cost(&state);
@@ -118,59 +122,51 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         if estimate >= self.cost_limit {
             return Ok(());
         }
-        let node = Node { state, cost, parent: self.current };
-        let number = match known {
-            Some(number) => {
-                self.nodes[number] = node;
-                self.expanded.set(number as usize, false);
-                number
+        if self.nodes.must_widen_for(cost) {
+            self.memory.cover(self.bytes() + self.nodes.widening_bytes())?;
+            self.nodes.widen();
+        }
+        let node = match known {
+            Ok(node) => {
+                self.nodes.reopen(node, state, cost, self.current);
+                node
             }
-            None => self.add(node, hash)?,
+            Err(vacancy) => self.add(Offer { state, cost, hash }, vacancy)?,
         };
-        self.enqueue(number, estimate)
+        self.enqueue(node, estimate, cost == self.current_cost)
     }
 
     #[inline]
-    fn add(&mut self, node: Node<S>, hash: u64) -> Result<u32, Halt> {
-        let number = self.nodes.len();
-        if number >= self.state_limit {
+    fn add(&mut self, offer: Offer<S>, mut vacancy: Vacancy) -> Result<u32, Halt> {
+        let node = self.nodes.len();
+        if node >= self.state_limit {
             return Err(Halt::StateLimit);
         }
-        if number == self.index.capacity() {
+        if node == self.index.capacity() {
             self.grow_index()?;
+            vacancy = self.index.vacancy(offer.hash);
         }
-        self.memory.cover(self.bytes())?;
-        self.nodes.push(node);
-        self.expanded.push(false);
-        let rehash = |&node: &u32| FxBuildHasher.hash_one(&self.nodes[node].state);
-        self.index.insert_unique(hash, number as u32, rehash);
-        Ok(number as u32)
+        if node.is_multiple_of(CHUNK_LEN) {
+            self.memory.cover(self.bytes())?;
+        }
+        self.nodes.push(offer.state, offer.cost, self.current);
+        self.index.fill(vacancy, node as u32);
+        Ok(node as u32)
     }
 
-    /// Rebuilds the index from the nodes: they are read in order, and the old table goes first.
     #[cold]
     fn grow_index(&mut self) -> Result<(), Halt> {
-        self.memory.cover(self.bytes() + self.index.allocation_size())?;
-        self.index = HashTable::new();
-        self.index = HashTable::with_capacity((2 * self.nodes.len()).max(1 << 9));
-        let hash = |&node: &u32| FxBuildHasher.hash_one(&self.nodes[node].state);
-        for node in 0..self.nodes.len() as u32 {
-            self.index.insert_unique(hash(&node), node, hash);
-        }
+        self.memory.cover(self.bytes() - self.index.bytes() + self.index.grown_bytes())?;
+        self.index.grow(self.nodes.len() as u32, |node| mixed_hash(self.nodes.state(node)));
         Ok(())
     }
 
     #[inline]
-    fn enqueue(&mut self, node: u32, estimate: Cost) -> Result<(), Halt> {
-        let (bytes, was_free) =
-            (self.bytes(), self.nodes[node].cost == self.nodes[self.current].cost);
-        let bucket = self.queue.entry(estimate).or_default();
-        if bucket.len() == bucket.capacity() {
-            let more = (bucket.len() / 2).max(4);
-            self.memory.cover(bytes + (bucket.len() + more) * size_of::<u32>())?;
-            bucket.reserve_exact(more);
-            self.queue_capacity += bucket.capacity() - bucket.len();
-        }
+    fn enqueue(&mut self, node: u32, estimate: Cost, was_free: bool) -> Result<(), Halt> {
+        let bucket = match self.queue.get_mut(&estimate) {
+            Some(bucket) if bucket.len() < bucket.capacity() => bucket,
+            _ => self.grow_bucket(estimate)?,
+        };
         if was_free {
             bucket.push_front(node)
         } else {
@@ -179,22 +175,32 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         Ok(())
     }
 
-    #[inline]
+    fn grow_bucket(&mut self, estimate: Cost) -> Result<&mut VecDeque<u32>, Halt> {
+        let bytes = self.bytes() + BUCKET_BYTES;
+        let bucket = self.queue.entry(estimate).or_default();
+        let more = (bucket.len() / 2).max(4);
+        self.memory.cover(bytes + (bucket.len() + more) * size_of::<u32>())?;
+        bucket.reserve_exact(more);
+        self.queue_capacity += bucket.capacity() - bucket.len();
+        Ok(bucket)
+    }
+
+    /// The heap in use, with room for one more node.
     fn bytes(&self) -> usize {
         let queue = self.queue_capacity * size_of::<u32>() + self.queue.len() * BUCKET_BYTES;
-        self.nodes.bytes_after_push() + self.index.allocation_size() + self.nodes.len() / 4 + queue
+        self.nodes.bytes_after_push() + self.index.bytes() + queue
     }
 }
 
 impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     fn seed(&mut self, problem: &P) {
-        self.offers.push((problem.start(), 0));
+        self.hold(problem.start(), 0);
     }
 
     #[inline]
     fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
-        while let Some((state, cost)) = self.offers.pop() {
-            self.offer(problem, state, cost)?;
+        while let Some(offer) = self.offers.pop() {
+            self.offer(problem, offer)?;
         }
         if self.unreported >= POPS_BETWEEN_CHECKS {
             Store::<P>::report(self, run);
@@ -207,12 +213,12 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
                 self.queue_capacity -= bucket.remove().capacity();
                 continue;
             };
-            if !self.expanded.replace(number as usize, true) {
+            if self.nodes.close(number) {
                 self.lower_bound = self.lower_bound.max(*bucket.key());
                 self.current = number;
                 self.unreported += 1;
-                let node = &self.nodes[number];
-                return Ok(Some((node.state.clone(), node.cost)));
+                self.current_cost = self.nodes.cost(number);
+                return Ok(Some((self.nodes.state(number).clone(), self.current_cost)));
             }
         }
         Ok(None)
@@ -220,11 +226,11 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
 
     #[inline]
     fn push(&mut self, _: &P, _: &P::State, state: P::State, cost: Cost) {
-        self.offers.push((state, cost));
+        self.hold(state, cost);
     }
 
     fn path_to(&mut self, _: &P, _: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {
-        Ok(self.states_to(self.current))
+        Ok(self.nodes.states_to(self.current))
     }
 
     fn lower_bound(&self) -> Cost {

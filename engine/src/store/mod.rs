@@ -2,13 +2,15 @@
 //!
 //! | Store | Needs | A state takes | Bound | At the memory cap |
 //! | --- | --- | --- | --- | --- |
-//! | [`HashStore`] | `Hash + Eq` states | itself and about 20 bytes | admissible | stops |
+//! | [`HashStore`] | `Hash + Eq` states | itself and about 15 bytes | admissible | stops |
 //! | [`PackedStore`] | a [`Numbered`](crate::Numbered) problem | 3 bytes and a bit, reached or not | consistent | spills |
 //!
 //! Tables of a bit or two a state belong to the kernels of [`layered`](crate::layered).
 
 mod chunked;
 mod hash;
+mod index;
+mod nodes;
 mod packed;
 
 pub use hash::HashStore;

@@ -1,0 +1,100 @@
+//! Node numbers by the hashes of their states, at 4 bytes a slot.
+//!
+//! A general table keeps its tags apart from its values, so a lookup misses the cache twice. Here
+//! the bits of a slot that no node number needs hold the tag.
+
+use crate::memory::prefetch;
+
+const LEAST_SLOTS: usize = 1 << 10;
+/// How many nodes ahead a rebuild loads their slots.
+const LOOKAHEAD: usize = 32;
+
+/// Open addressing with linear probing, at most three quarters full.
+pub(super) struct Index {
+    /// 0, or a tag above a node number plus 1. The length is a power of two.
+    slots: Vec<u32>,
+}
+
+/// The empty slot in which a lookup ended.
+#[derive(Clone, Copy)]
+pub(super) struct Vacancy {
+    position: usize,
+    tag: u32,
+}
+
+impl Index {
+    pub const MOST_NODES: usize = 3 << 30;
+
+    pub fn with_slots(count: usize) -> Index {
+        Index { slots: vec![0; count] }
+    }
+
+    /// The number of nodes at which it must grow.
+    #[inline]
+    pub fn capacity(&self) -> usize {
+        self.slots.len() / 4 * 3
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.slots[..])
+    }
+
+    pub fn grown_bytes(&self) -> usize {
+        (2 * self.bytes()).max(LEAST_SLOTS * size_of::<u32>())
+    }
+
+    /// Rebuilds it larger from the nodes, so that the old slots can be freed first.
+    pub fn grow(&mut self, nodes: u32, hash_of: impl Fn(u32) -> u64) {
+        let count = self.grown_bytes() / size_of::<u32>();
+        self.slots = Vec::new();
+        *self = Index::with_slots(count);
+        let mut hashes = [0; LOOKAHEAD];
+        for first in (0..nodes).step_by(LOOKAHEAD) {
+            for (hash, node) in hashes.iter_mut().zip(first..nodes) {
+                *hash = hash_of(node);
+                self.prefetch(*hash);
+            }
+            for (&hash, node) in hashes.iter().zip(first..nodes) {
+                self.fill(self.vacancy(hash), node);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch(&self.slots[self.home(hash)]);
+    }
+
+    /// The node with this hash that `is_match` accepts, or else the place for it.
+    #[inline]
+    pub fn find(&self, hash: u64, is_match: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
+        let mask = self.slots.len() - 1;
+        let (mut position, tag) = (self.home(hash), hash as u32 & !(mask as u32));
+        loop {
+            let slot = self.slots[position];
+            if slot == 0 {
+                return Err(Vacancy { position, tag });
+            }
+            if slot ^ tag <= mask as u32 && is_match((slot ^ tag) - 1) {
+                return Ok((slot ^ tag) - 1);
+            }
+            position = (position + 1) & mask;
+        }
+    }
+
+    /// The place for a node that is known to be missing.
+    #[inline]
+    pub fn vacancy(&self, hash: u64) -> Vacancy {
+        self.find(hash, |_| false).expect_err("no node matches")
+    }
+
+    #[inline]
+    pub fn fill(&mut self, vacancy: Vacancy, node: u32) {
+        self.slots[vacancy.position] = vacancy.tag | (node + 1);
+    }
+
+    #[inline]
+    fn home(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.slots.len() - 1)
+    }
+}
