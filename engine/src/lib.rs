@@ -25,6 +25,7 @@ pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};
 pub use run::{Progress, Run};
 pub use search::best_first::{best_first, solve};
 pub use search::layered;
+pub use search::partitioned::{partitioned_search, partitioned_search_cheaper_than};
 pub use snapshot::Resumable;
 pub use trace::Trace;
 

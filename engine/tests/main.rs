@@ -6,4 +6,5 @@ mod hash_store;
 mod improve;
 mod layered;
 mod memory;
+mod partitioned;
 mod tour;

@@ -2,3 +2,4 @@
 
 pub mod best_first;
 pub mod layered;
+pub mod partitioned;

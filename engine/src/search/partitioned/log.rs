@@ -1,0 +1,57 @@
+//! The states that one partition has expanded, in pages that can spill.
+
+use std::marker::PhantomData;
+
+use bytemuck::Pod;
+
+use super::record::Record;
+use crate::Halt;
+use crate::memory::{Budget, PAGE_BYTES, Page};
+
+/// Unlike a stream, it finds a record by its position, which is how the path is read back.
+pub(super) struct Log<S> {
+    pages: Vec<Page>,
+    len: usize,
+    records: PhantomData<S>,
+}
+
+impl<S: Pod> Log<S> {
+    const RECORDS_IN_PAGE: usize = PAGE_BYTES / Record::<S>::BYTES;
+
+    pub fn new() -> Log<S> {
+        Log { pages: Vec::new(), len: 0, records: PhantomData }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn append(&mut self, mut records: &[Record<S>], budget: &Budget) -> Result<(), Halt> {
+        while !records.is_empty() {
+            let (page, used) = (self.len / Self::RECORDS_IN_PAGE, self.len % Self::RECORDS_IN_PAGE);
+            if used == 0 {
+                self.pages.push(Page::zeroed(budget)?);
+            }
+            let (now, later) = records.split_at(records.len().min(Self::RECORDS_IN_PAGE - used));
+            let mut bytes = self.pages[page].pin_mut()?;
+            let places = bytes.chunks_exact_mut(Record::<S>::BYTES).skip(used);
+            places.zip(now).for_each(|(place, record)| record.write(place));
+            self.len += now.len();
+            records = later;
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, position: usize) -> Result<Record<S>, Halt> {
+        let bytes = self.pages[position / Self::RECORDS_IN_PAGE].pin()?;
+        Ok(Record::read(&bytes[position % Self::RECORDS_IN_PAGE * Record::<S>::BYTES..]))
+    }
+
+    /// Shows `read` the first `count` records.
+    pub fn scan(&self, count: usize, mut read: impl FnMut(Record<S>)) -> Result<(), Halt> {
+        for (page, first) in self.pages.iter().zip((0..count).step_by(Self::RECORDS_IN_PAGE)) {
+            Record::read_all(&page.pin()?[..]).take(count - first).for_each(&mut read);
+        }
+        Ok(())
+    }
+}
