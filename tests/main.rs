@@ -10,6 +10,7 @@ mod mission;
 mod physics;
 mod pruning;
 mod random_maps;
+mod safe;
 mod solve;
 mod stopping;
 mod support;

@@ -5,9 +5,27 @@ use proptest::prelude::*;
 
 /// Missions with a third stone, which makes shafts, corner gaps and sealed pockets common.
 pub fn mission(max_width: u32, max_height: u32, max_targets: usize) -> BoxedStrategy<Mission> {
+    with_open_share(0.66, max_width, max_height, max_targets)
+}
+
+/// Missions with little stone, as a safe flight needs.
+pub fn roomy_mission(
+    max_width: u32,
+    max_height: u32,
+    max_targets: usize,
+) -> BoxedStrategy<Mission> {
+    with_open_share(0.88, max_width, max_height, max_targets)
+}
+
+fn with_open_share(
+    share: f64,
+    max_width: u32,
+    max_height: u32,
+    max_targets: usize,
+) -> BoxedStrategy<Mission> {
     let with_size = move |(width, height): (u32, u32)| {
         let area = (width * height) as usize;
-        let open = prop::collection::vec(prop::bool::weighted(0.66), area);
+        let open = prop::collection::vec(prop::bool::weighted(share), area);
         let places = prop::collection::vec(0..area, 2..=max_targets + 1);
         (open, places).prop_filter_map("a target on the base", move |(open, places)| {
             let mut cave = Cave::solid(width, height)?;

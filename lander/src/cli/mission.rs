@@ -2,7 +2,7 @@
 
 use clap::builder::RangedI64ValueParser;
 use lander::formats::read_map;
-use lander::world::{Mission, Weights};
+use lander::world::{Mission, Rules, Weights};
 
 use super::Failure;
 use super::source::Source;
@@ -27,6 +27,10 @@ pub struct MissionArgs {
     /// The cost of a step that hits stone; replaces that one weight of --minimize
     #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true)]
     wall_cost: Option<u32>,
+
+    /// Allow no wall hit but a gentle landing, and end with one
+    #[arg(long)]
+    safe: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -43,7 +47,8 @@ fn weight() -> RangedI64ValueParser<u32> {
 
 impl MissionArgs {
     pub fn read_mission(&self) -> Result<Mission, Failure> {
-        self.map.read(|reader| Ok(read_map(reader)?.into_mission()?))
+        let rules = if self.safe { Rules::Safe } else { Rules::Contest };
+        self.map.read(|reader| Ok(read_map(reader)?.into_mission()?.under(rules)))
     }
 
     pub fn weights(&self) -> Result<Weights, Failure> {

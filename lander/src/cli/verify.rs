@@ -1,7 +1,7 @@
 //! `lander verify`: replays a flight and scores it.
 
 use lander::formats::read_flight;
-use lander::world::{Mission, Replay, Robot, Square, Weights};
+use lander::world::{Mission, Replay, Robot, Square, Standing, Weights};
 use serde::Serialize;
 
 use super::mission::MissionArgs;
@@ -43,6 +43,7 @@ impl Verify {
 #[derive(Serialize)]
 struct Report {
     complete: bool,
+    crashed: bool,
     steps: u64,
     fuel: u64,
     wall_hits: u64,
@@ -58,6 +59,7 @@ impl Report {
         let Robot { position, velocity } = replay.end;
         Report {
             complete: replay.complete,
+            crashed: replay.standing == Standing::Crashed,
             steps: replay.score.steps,
             fuel: replay.score.fuel,
             wall_hits: replay.score.wall_hits,
@@ -73,7 +75,7 @@ impl Report {
 fn describe(mission: &Mission, replay: &Replay, weights: Weights) -> String {
     let verdict = if replay.complete { "complete" } else { "incomplete" };
     let mut lines = vec![format!("{verdict}: {}", wording::score(replay.score, weights))];
-    if replay.surplus > 0 {
+    if replay.complete && replay.surplus > 0 {
         let digits = counted(replay.surplus as u64, "digit");
         lines.push(format!("not scored: {digits} after the mission was complete"));
     }
@@ -84,6 +86,16 @@ fn describe(mission: &Mission, replay: &Replay, weights: Weights) -> String {
 }
 
 fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
+    match replay.standing {
+        Standing::Crashed => {
+            return format!(
+                "crashed in step {}, with a wall hit that is no landing",
+                replay.score.steps
+            );
+        }
+        Standing::Returned => return "came back to the base, but did not land".into(),
+        Standing::Flying | Standing::Complete => {}
+    }
     let count = replay.missed.len();
     if count == 0 {
         return format!("touched every target, but not the base at {} afterwards", mission.base());

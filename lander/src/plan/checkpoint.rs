@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::job::Progress;
 use super::{Method, NoFlight, Plan, Store};
-use crate::world::{Flight, Mission};
+use crate::world::{Flight, Mission, Rules};
 
 const MAGIC: [u8; 8] = *b"LANDERCK";
 const VERSION: u32 = 1;
@@ -39,6 +39,7 @@ pub enum CheckpointError {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Fingerprint {
     mission: String,
+    safe: bool,
     weights: [u32; 3],
     method: Method,
     store: Store,
@@ -61,6 +62,7 @@ impl Fingerprint {
         cave.words().iter().for_each(|word| hasher.update(&word.to_le_bytes()));
         Fingerprint {
             mission: format!("{:016x}", hasher.digest()),
+            safe: mission.rules() == Rules::Safe,
             weights: [weights.step(), weights.fuel(), weights.wall()],
             method: options.method,
             store: plan.store,
@@ -78,6 +80,7 @@ impl Fingerprint {
     fn difference(&self, other: &Fingerprint) -> Option<&'static str> {
         let differences = [
             (self.mission != other.mission, "another map, base or targets"),
+            (self.safe != other.safe, "another choice of --safe"),
             (self.weights != other.weights, "other weights"),
             (self.method != other.method, "another --method"),
             (self.store != other.store, "another --store"),

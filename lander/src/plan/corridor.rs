@@ -88,7 +88,8 @@ fn wave_courses<'a>(course: &Course<'a>) -> impl Iterator<Item = Course<'a>> {
         _ => [step, fuel, wall]
             .map(|weight| ((u64::from(weight) * ROUNDED_SIZE + largest / 2) / largest) as u32),
     };
-    let without_hits = (wall > Wave::MAX_WEIGHT).then_some((0, Walls::Avoid));
+    let without_hits =
+        (wall > Wave::MAX_WEIGHT && course.walls == Walls::Brake).then_some((0, Walls::Avoid));
     let choices = without_hits.into_iter().chain([(wall.min(Wave::MAX_WEIGHT), course.walls)]);
     choices.filter_map(move |(wall, walls)| {
         let (weights, _) = Weights::new(step, fuel, wall).ok()?.in_lowest_terms();

@@ -5,7 +5,7 @@ use engine::store::{HashStore, PackedStore};
 use engine::{Cost, Halt, Outcome, Path, best_first};
 
 use super::{Job, NoFlight, Progress, Store};
-use crate::space::{Course, FlightSpace, Proof, Stages, State, StepBound, StepsToGo, Wave};
+use crate::space::{Course, FlightSpace, Proof, Stages, StepBound, StepsToGo, Wave};
 
 /// Finds a cheapest flight, or proves that there is none.
 pub fn prove(job: &Job, progress: &Progress) -> Result<(), Halt> {
@@ -30,7 +30,7 @@ pub fn prove(job: &Job, progress: &Progress) -> Result<(), Halt> {
     };
     let Some(Path { states, cost }) = conclude(job, path)? else { return Ok(()) };
     record.raise_bound(cost);
-    record.offer(course.jets_through(states.iter().map(|state: &State| state.robot))?)
+    record.offer(course.jets_along(&states)?)
 }
 
 fn prove_by_wave(

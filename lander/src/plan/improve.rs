@@ -22,11 +22,11 @@ pub fn by_windows(job: &Job, progress: &Progress, window: u32) -> Result<(), Hal
     let Some(flight) = &progress.flight else { return Ok(()) };
     let Flown { course, states, _memory } = job.flown(flight)?;
     let offer = |path: &Path<State>| {
-        job.record.offer(course.jets_through(path.states.iter().map(|state| state.robot))?)?;
+        job.record.offer(course.jets_along(&path.states)?)?;
         job.saver.save_if_due(job, progress)
     };
     // The flight may have used dearer jets than its path needs.
-    let jets = course.jets_through(states.iter().map(|state| state.robot))?.into();
+    let jets = course.jets_along(&states)?.into();
     let mut path = Path { cost: job.cost_of(&jets), states };
     offer(&path)?;
 

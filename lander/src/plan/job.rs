@@ -67,9 +67,7 @@ impl<'a> Job<'a> {
         let mut state = course.start_state();
         let mut states = vec![state];
         for &jets in flight.jets() {
-            let robot = state.robot.step(jets, course.cave).robot;
-            state =
-                State { robot, stage: course.stages.after_touches(state.stage, robot.position) };
+            state = course.stages.after(state.stage, state.robot.step(jets, course.cave));
             states.push(state);
         }
         Ok(Flown { course, states, _memory })

@@ -35,11 +35,13 @@ pub fn refly(job: &Job, progress: &Progress, width: u32) -> Result<(), Halt> {
     for start in (0..last).step_by(STRETCH) {
         let (cut, end) = ((start + STRETCH).min(last), (start + STRETCH + LOOKAHEAD).min(last));
         let mut stops = stops_along(&course, &states[start..=cut]);
-        let kept = Stage(stops.len() as u16);
+        let stops_to_cut = Stage(stops.len() as u16);
         stops.extend(stops_along(&course, &states[cut..=end]));
+        let stages =
+            Stages::in_order(stops).then_landing(end == last && course.stages.landing().is_some());
+        let kept = if cut == last { stages.done() } else { stops_to_cut };
         let start_robot = robots[robots.len() - 1];
-        let stretch =
-            Course { start: start_robot, stages: Stages::in_order(stops), ..course.clone() };
+        let stretch = Course { start: start_robot, stages, ..course.clone() };
         let bound = Lining::new(&stretch, &states[start..=end], radius);
         let space = FlightSpace { course: &stretch, bound: &bound };
         let outcome = best_first(&space, &mut PackedStore::new(&space, job.run), job.run);
@@ -47,13 +49,13 @@ pub fn refly(job: &Job, progress: &Progress, width: u32) -> Result<(), Halt> {
         let steps = path.states.iter().take_while(|state| state.stage < kept).count();
         robots.extend(path.states[1..=steps].iter().map(|state| state.robot));
     }
-    job.record.offer(course.jets_through(robots)?)
+    job.record.offer(course.jets_through(&robots, course.stages.done())?)
 }
 
 /// The stops that `states` touch, and then the square where they end unless that ends the course.
 fn stops_along(course: &Course, states: &[State]) -> Vec<Square> {
     let (first, last) = (states[0], states[states.len() - 1]);
-    let touched = &course.stages.stops()[first.stage.0.into()..last.stage.0.into()];
+    let touched = course.stages.stops_between(first.stage, last.stage);
     let waypoint = (last.stage != course.stages.done()).then(|| last.robot.position.square());
     touched.iter().copied().chain(waypoint).collect()
 }

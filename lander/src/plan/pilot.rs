@@ -4,13 +4,15 @@ use engine::store::HashStore;
 use engine::{Cost, Halt, Outcome, Problem, Run, best_first};
 
 use super::improve::WINDOW_STATES;
-use crate::space::{Course, Distances, Stages};
-use crate::world::{MAX_SPEED, Robot, Square, Weights};
+use crate::space::{Course, Distances, Stages, Walls};
+use crate::world::{MAX_SPEED, Robot, Square, Velocity, Weights};
 
 /// The squares that a piece gains on the stop. Only its first half is flown.
 const LOOKAHEAD: u32 = 12;
 /// How often the pilot backs up at one place before it gives up.
 const MAX_SETBACKS: u32 = 3;
+/// The speed at which a stop is touched under safe rules.
+const SAFE_SPEED: i32 = 2;
 /// The price of a plain step inside a piece.
 const UNIT: u64 = 10;
 /// What a piece expects a square to cost. A little more than it does makes the search greedy.
@@ -90,13 +92,16 @@ impl Problem for Piece<'_> {
 
     #[inline]
     fn successors(&self, &robot: &Robot, mut visit: impl FnMut(Robot, Cost)) {
-        self.course.steps_from(robot, |_, next, cost| visit(next, cost));
+        self.course.steps_from(robot, |_, step, cost| visit(step.robot, cost));
     }
 
     #[inline]
     fn is_goal(&self, robot: &Robot) -> bool {
         let is_near = self.aim > 0 && self.distances.from(robot.position.square()) <= self.aim;
-        is_near || robot.position.touches(self.stop)
+        // With no wall to brake on, a robot that came in fast might have no way out.
+        let Velocity { x, y } = robot.velocity;
+        let can_go_on = self.course.walls == Walls::Brake || x.abs().max(y.abs()) <= SAFE_SPEED;
+        is_near || can_go_on && robot.position.touches(self.stop)
     }
 
     /// The mean distance over where the robot is and where it is heading.

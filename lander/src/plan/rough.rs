@@ -34,6 +34,8 @@ pub fn fly(job: &Job, order: &[usize]) -> Result<(), Halt> {
         departures.push(Departure { leg, robot, steps_before: jets.len() });
         let from = |departure: Departure| {
             let stages = Stages::in_order(stops[departure.leg..=leg].to_vec());
+            let stages =
+                stages.then_landing(leg + 1 == stops.len() && course.stages.landing().is_some());
             Course { start: departure.robot, stages, ..course }
         };
         let mut new_jets =
@@ -70,7 +72,7 @@ pub fn fly(job: &Job, order: &[usize]) -> Result<(), Halt> {
     job.record.offer(jets)
 }
 
-/// Where the pilot is stuck, as before a jump between corners, the wave takes over.
+/// Where the pilot is stuck, as before a jump between corners, the wave takes over. It also lands.
 fn fly_leg(
     job: &Job,
     course: &Course,
@@ -88,10 +90,13 @@ fn fly_leg(
                 own_guide.leg(Stage::FIRST)?
             }
         };
+    let distances = distances.filter(|_| course.stages.landing().is_none());
     let piloted =
         distances.map(|distances| pilot::fly_leg(course, start, (stop, distances), job.run));
     match piloted.transpose()?.flatten() {
-        Some(robots) => course.jets_through([start].into_iter().chain(robots)).map(Some),
+        Some(robots) => {
+            course.jets_through(&[&[start], &robots[..]].concat(), Stage::FIRST).map(Some)
+        }
         None => corridor::any_flight(job, course, MARGIN),
     }
 }

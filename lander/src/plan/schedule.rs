@@ -2,7 +2,7 @@
 
 use super::{Method, Options, Store};
 use crate::space::{Stages, Wave};
-use crate::world::{Mission, Replay, Weights};
+use crate::world::{Mission, Replay, Rules, Weights};
 
 // A proof's work is counted in open squares times sets of targets.
 /// Below this, a proof is done before a first flight could help it.
@@ -66,6 +66,7 @@ pub struct Plan {
     pub(super) given_weights: Weights,
     /// The store of a proof.
     pub(super) store: Store,
+    rules: Rules,
     targets: usize,
     open_squares: u64,
 }
@@ -115,7 +116,15 @@ impl Plan {
             return Err(PlanError::IncompleteFlight);
         }
         let open_squares = mission.cave().open_squares() as u64;
-        Ok(Plan { options, weights: reduced, given_weights: weights, store, targets, open_squares })
+        Ok(Plan {
+            options,
+            weights: reduced,
+            given_weights: weights,
+            store,
+            rules: mission.rules(),
+            targets,
+            open_squares,
+        })
     }
 
     /// The method and the store of the last phase, `--keep-going` aside.
@@ -151,7 +160,10 @@ impl Plan {
     /// The width of a beam that is as good as one of `for_steps` squares is for fewest steps. Fuel
     /// needs more, since a robot that has just fallen leads by far and has gained nothing.
     pub(super) fn beam_like(&self, for_steps: u32) -> u32 {
-        if self.weights.step() >= self.weights.fuel() { for_steps } else { 2 * for_steps + 8 }
+        let width =
+            if self.weights.step() >= self.weights.fuel() { for_steps } else { 2 * for_steps + 8 };
+        // Under safe rules the leader may be too fast to survive.
+        width + if self.rules == Rules::Safe { 6 } else { 0 }
     }
 
     fn is_modest_proof(&self, patience: u64) -> bool {

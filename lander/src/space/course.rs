@@ -3,7 +3,9 @@
 use engine::{Cost, Halt};
 
 use super::{Stage, Stages};
-use crate::world::{Cave, Jets, Mission, Position, Robot, Surroundings, Terrain, Weights};
+use crate::world::{
+    Cave, Jets, Mission, Position, Robot, Rules, Step, Surroundings, Terrain, Weights,
+};
 
 /// A start, stops to touch and prices: a whole mission, or a part of one.
 #[derive(Clone, Debug)]
@@ -25,6 +27,8 @@ pub struct Course<'a> {
 pub enum Walls {
     /// All, at the wall cost.
     Brake,
+    /// Only landings, at the wall cost.
+    Land,
     /// None.
     Avoid,
 }
@@ -39,10 +43,12 @@ pub struct State {
 }
 
 impl<'a> Course<'a> {
-    /// A course from `mission`'s base.
+    /// A course from `mission`'s base, under its rules.
     pub fn new(mission: &'a Mission, stages: Stages, weights: Weights) -> Course<'a> {
         let (cave, start) = (mission.cave(), mission.start());
-        Course { cave, start, stages, weights, walls: Walls::Brake }
+        let is_safe = mission.rules() == Rules::Safe;
+        let walls = if is_safe { Walls::Land } else { Walls::Brake };
+        Course { cave, start, stages: stages.then_landing(is_safe), weights, walls }
     }
 
     /// The state before the first step.
@@ -55,13 +61,18 @@ impl<'a> Course<'a> {
 
     /// Calls `visit` with each step that `robot` may take, by rising fuel, and its cost.
     #[inline(always)]
-    pub fn steps_from(&self, robot: Robot, mut visit: impl FnMut(Jets, Robot, Cost)) {
+    pub fn steps_from(&self, robot: Robot, mut visit: impl FnMut(Jets, Step, Cost)) {
         let terrain = self.cave.surroundings(robot.position.square());
         if !clears_at_any_thrust(robot, &terrain) {
             for jets in Jets::USEFUL {
                 let step = robot.step(jets, &terrain);
-                if !step.hit_wall || self.walls == Walls::Brake {
-                    visit(jets, step.robot, self.weights.of_step(jets, step.hit_wall));
+                let is_allowed = match self.walls {
+                    Walls::Brake => true,
+                    Walls::Land => !step.hit_wall || robot.lands(jets, step, self.cave),
+                    Walls::Avoid => !step.hit_wall,
+                };
+                if is_allowed {
+                    visit(jets, step, self.weights.of_step(jets, step.hit_wall));
                 }
             }
             return;
@@ -77,24 +88,32 @@ impl<'a> Course<'a> {
     }
 
     #[inline(always)]
-    fn fly_free(&self, robot: Robot, jets: Jets, visit: &mut impl FnMut(Jets, Robot, Cost)) {
-        visit(jets, robot.step(jets, &OpenAir).robot, self.weights.of_step(jets, false));
+    fn fly_free(&self, robot: Robot, jets: Jets, visit: &mut impl FnMut(Jets, Step, Cost)) {
+        visit(jets, robot.step(jets, &OpenAir), self.weights.of_step(jets, false));
     }
 
-    /// The cheapest jets that take the robot through `robots`, one step each.
-    pub fn jets_through(&self, robots: impl IntoIterator<Item = Robot>) -> Result<Vec<Jets>, Halt> {
-        let mut robots = robots.into_iter();
-        let Some(mut from) = robots.next() else { return Ok(Vec::new()) };
-        let jets_to = |to: Robot| {
+    /// The cheapest jets that take the robot through `robots`, one step each, and end at `stage`.
+    pub fn jets_through(&self, robots: &[Robot], stage: Stage) -> Result<Vec<Jets>, Halt> {
+        // Jets can also bring a robot to rest on the ground, but that is no landing.
+        let must_land = self.stages.landing().is_some() && stage == self.stages.done();
+        let jets_for = |index: usize| {
             let mut best: Option<(Cost, Jets)> = None;
-            self.steps_from(std::mem::replace(&mut from, to), |jets, next, cost| {
-                if next == to && best.is_none_or(|(least, _)| cost < least) {
+            self.steps_from(robots[index - 1], |jets, step, cost| {
+                let fits = step.robot == robots[index]
+                    && (step.hit_wall || !must_land || index + 1 < robots.len());
+                if fits && best.is_none_or(|(least, _)| cost < least) {
                     best = Some((cost, jets));
                 }
             });
             best.map(|(_, jets)| jets).ok_or(Halt::Contract("a path skips a step"))
         };
-        robots.map(jets_to).collect()
+        (1..robots.len()).map(jets_for).collect()
+    }
+
+    /// The same, for the states of a search.
+    pub fn jets_along(&self, states: &[State]) -> Result<Vec<Jets>, Halt> {
+        let robots: Vec<Robot> = states.iter().map(|state| state.robot).collect();
+        self.jets_through(&robots, states.last().map_or(Stage::FIRST, |state| state.stage))
     }
 }
 

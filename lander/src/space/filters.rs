@@ -69,7 +69,7 @@ impl<'a> Beam<'a> {
     #[inline]
     fn distances(&self, tile: Tile) -> Result<impl Iterator<Item = u64>, Halt> {
         let (leg, after) = (self.guide.leg(tile.stage)?, self.guide.after(tile.stage));
-        let to_stop = move |square| leg.map_or(Some(0), |leg| leg.known(square));
+        let to_stop = move |square| leg?.known(square);
         let depth =
             self.depth_price * tile.squares().next().map_or(0, |square| square.y as u64) / 16;
         Ok(tile
@@ -84,7 +84,12 @@ impl Filter for Beam<'_> {
     fn verdict(&self, region: Region, _: Cost) -> Result<Verdict, Halt> {
         let tile = Tile::from(region);
         let is_current = self.guide.after(tile.stage) <= self.rear;
-        keep_if(is_current && self.distances(tile)?.any(|distance| distance <= self.rear))
+        // Beyond the last stop there is no telling which way is forward.
+        let is_past_stops = is_current && self.guide.leg(tile.stage)?.is_none();
+        keep_if(
+            is_past_stops
+                || is_current && self.distances(tile)?.any(|distance| distance <= self.rear),
+        )
     }
 
     fn layer_done(&mut self, entered: &[Region]) -> Result<(), Halt> {

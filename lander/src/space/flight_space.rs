@@ -52,14 +52,14 @@ impl<B: StepsToGo> Problem for FlightSpace<'_, B> {
     fn successors(&self, &State { robot, stage }: &State, mut visit: impl FnMut(State, Cost)) {
         let stages = &self.course.stages;
         if stages.may_end_near(stage, robot.position.square()) {
-            return self.course.steps_from(robot, |_, robot, cost| {
-                visit(State { robot, stage: stages.after_touches(stage, robot.position) }, cost);
-            });
+            return self
+                .course
+                .steps_from(robot, |_, step, cost| visit(stages.after(stage, step), cost));
         }
         self.course.steps_from(
             robot,
             #[inline(always)]
-            |_, robot, cost| visit(State { robot, stage }, cost),
+            |_, step, cost| visit(State { robot: step.robot, stage }, cost),
         );
     }
 

@@ -30,7 +30,7 @@ impl<'a> Guide<'a> {
         let count = course.stages.stops().len();
         let legs = std::iter::repeat_with(OnceLock::new).take(count).collect();
         let mut guide =
-            Guide { course, run, margin, legs, later: vec![0; count + 1], first_held: 0 };
+            Guide { course, run, margin, legs, later: vec![0; count + 2], first_held: 0 };
         let length = |&leg: &usize| {
             let distances = guide.measure(leg)?;
             let length = distances.from(guide.start_of(leg));

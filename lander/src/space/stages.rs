@@ -1,6 +1,7 @@
 //! What a touch leads to.
 
-use crate::world::{Mission, Position, Square};
+use super::State;
+use crate::world::{Mission, Position, Square, Step};
 
 /// How far a flight has come: which of its stops it has touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,6 +19,8 @@ pub struct Stages {
     /// The first this many stops may come in any order, and a stage among them is a set of bits.
     /// The rest follow one by one.
     unordered: usize,
+    /// Whether a landing must follow the last stop.
+    lands: bool,
 }
 
 impl Stages {
@@ -28,12 +31,16 @@ impl Stages {
     pub fn any_order(mission: &Mission) -> Option<Stages> {
         let unordered = mission.targets().len();
         let stops = mission.targets().iter().copied().chain([mission.base()]);
-        (unordered <= Self::MAX_UNORDERED).then(|| Stages { stops: stops.collect(), unordered })
+        (unordered <= Self::MAX_UNORDERED).then(|| Stages {
+            stops: stops.collect(),
+            unordered,
+            lands: false,
+        })
     }
 
     /// `stops` one after another.
     pub fn in_order(stops: Vec<Square>) -> Stages {
-        Stages { stops, unordered: 0 }
+        Stages { stops, unordered: 0, lands: false }
     }
 
     /// The squares to touch.
@@ -41,10 +48,45 @@ impl Stages {
         &self.stops
     }
 
+    /// The same, with a landing after the last stop if `lands`.
+    pub fn then_landing(self, lands: bool) -> Stages {
+        Stages { lands, ..self }
+    }
+
     /// The stage at which there is nothing left to do.
     #[inline]
     pub fn done(&self) -> Stage {
-        Stage(self.all_unordered() + (self.stops.len() - self.unordered) as u16)
+        Stage(
+            self.all_unordered()
+                + (self.stops.len() - self.unordered) as u16
+                + u16::from(self.lands),
+        )
+    }
+
+    /// The stage at which only a landing is left, if there is one.
+    #[inline]
+    pub fn landing(&self) -> Option<Stage> {
+        self.lands.then(|| Stage(self.done().0 - 1))
+    }
+
+    /// The stage after a step, before its touches. Where there is a landing stage, every wall hit
+    /// that is allowed is a landing.
+    #[inline]
+    pub fn after_walls(&self, stage: Stage, step: Step) -> Stage {
+        if step.hit_wall && self.landing() == Some(stage) { self.done() } else { stage }
+    }
+
+    /// The state that `step` leads to from `stage`.
+    #[inline]
+    pub fn after(&self, stage: Stage, step: Step) -> State {
+        let stage = self.after_touches(self.after_walls(stage, step), step.robot.position);
+        State { robot: step.robot, stage }
+    }
+
+    /// The stops that a flight in order touches between two stages.
+    pub fn stops_between(&self, first: Stage, last: Stage) -> &[Square] {
+        let place = |stage: Stage| self.stops.len().min(stage.0.into());
+        &self.stops[place(first)..place(last)]
     }
 
     /// The stops whose touch ends `stage`, as indices, each with the stage that follows.
@@ -63,6 +105,7 @@ impl Stages {
         let all = self.all_unordered();
         let touched = bits(if stage <= all { stage } else { 0 });
         let last = stage.checked_sub(all + 1).map(|ordered| self.unordered + usize::from(ordered));
+        let last = last.filter(|&stop| stop < self.stops.len());
         (touched.map(move |stop| (stop, Stage(stage & !(1 << stop)))))
             .chain(last.map(|stop| (stop, Stage(stage - 1))))
     }
@@ -82,7 +125,8 @@ impl Stages {
     pub fn may_end_near(&self, stage: Stage, square: Square) -> bool {
         let is_near =
             |stop: Square| (stop.x - square.x).abs() <= 2 && (stop.y - square.y).abs() <= 2;
-        self.awaited(stage).any(|(stop, _)| is_near(self.stops[stop]))
+        self.landing() == Some(stage)
+            || self.awaited(stage).any(|(stop, _)| is_near(self.stops[stop]))
     }
 
     #[inline]

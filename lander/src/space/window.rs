@@ -26,7 +26,7 @@ impl Improvable for FlightSpace<'_, NoBound> {
     ) -> Result<impl Fn(&State) -> Estimate, Halt> {
         let (course, first, last) = (self.course, window[0].stage, window[window.len() - 1]);
         let is_last = last.stage == course.stages.done();
-        let stops = &course.stages.stops()[first.0.into()..last.stage.0.into()];
+        let stops = course.stages.stops_between(first, last.stage);
         let goals = stops.iter().copied().chain((!is_last).then(|| last.robot.position.square()));
 
         // For each stage, the way to its goal and the steps from there on.
@@ -43,7 +43,7 @@ impl Improvable for FlightSpace<'_, NoBound> {
 
         Ok(move |&State { robot, stage }: &State| {
             let Some((leg, after)) = legs.get(usize::from(stage.0.wrapping_sub(first.0))) else {
-                return Estimate::at_least(if stage == last.stage { 0 } else { DEAD_END });
+                return Estimate::at_least(if stage <= last.stage { 0 } else { DEAD_END });
             };
             let effort = axes.as_ref().map(|axes| axes.from(robot)).unwrap_or_default();
             let steps =

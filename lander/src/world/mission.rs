@@ -1,6 +1,6 @@
 //! A cave with a base and targets.
 
-use super::{Cave, Robot, Square, Velocity};
+use super::{Cave, Robot, Rules, Square, Velocity};
 
 /// What the robot must do: leave the base, touch every target and touch the base again.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +8,7 @@ pub struct Mission {
     cave: Cave,
     base: Square,
     targets: Vec<Square>,
+    rules: Rules,
 }
 
 /// Why a cave, a base and targets are no [`Mission`].
@@ -62,7 +63,17 @@ impl Mission {
         if targets.contains(&base) {
             return Err(MissionError::TargetOnBase(base));
         }
-        Ok(Mission { cave, base, targets })
+        Ok(Mission { cave, base, targets, rules: Rules::Contest })
+    }
+
+    /// The same mission under other rules.
+    pub fn under(self, rules: Rules) -> Mission {
+        Mission { rules, ..self }
+    }
+
+    /// Which wall hits are allowed.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The cave.

@@ -8,6 +8,7 @@ mod mission;
 mod physics;
 mod playback;
 mod replay;
+mod safety;
 mod weights;
 
 pub use cave::{Cave, Surroundings, Terrain};
@@ -16,6 +17,7 @@ pub use geometry::{MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity};
 pub use jets::Jets;
 pub use mission::{Mission, MissionError};
 pub use physics::{Robot, Step};
-pub use playback::{Moment, Playback};
+pub use playback::{Moment, Playback, Standing};
 pub use replay::Replay;
+pub use safety::Rules;
 pub use weights::{Score, Weights, WeightsError};

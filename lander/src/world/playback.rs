@@ -5,7 +5,7 @@ use std::slice;
 use arrayvec::ArrayVec;
 use rustc_hash::FxHashMap;
 
-use super::{Jets, Mission, Robot, Square, Step};
+use super::{Jets, Mission, Robot, Rules, Square, Step};
 
 /// One step of a [`Playback`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Moment {
     pub touched: ArrayVec<usize, 4>,
 }
 
-/// Flies jets by the plain physics, until they run out or the mission is complete.
+/// Flies jets by the plain physics, until they run out, the mission is complete or the robot crashes.
 ///
 /// A step takes constant time, however many targets there are.
 #[derive(Clone, Debug)]
@@ -27,13 +27,33 @@ pub struct Playback<'a> {
     jets: slice::Iter<'a, Jets>,
     robot: Robot,
     untouched: FxHashMap<Square, usize>,
+    standing: Standing,
+}
+
+/// Where a flight stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// It has a target or the base still to touch.
+    Flying,
+    /// Under safe rules, it has only to land.
+    Returned,
+    /// The mission is complete.
+    Complete,
+    /// Under safe rules, its last step hit stone and was no landing.
+    Crashed,
 }
 
 impl<'a> Playback<'a> {
     /// Puts the robot on the base, with `jets` ahead of it.
     pub fn new(mission: &'a Mission, jets: &'a [Jets]) -> Playback<'a> {
         let untouched = mission.targets().iter().copied().zip(0..).collect();
-        Playback { mission, jets: jets.iter(), robot: mission.start(), untouched }
+        Playback {
+            mission,
+            jets: jets.iter(),
+            robot: mission.start(),
+            untouched,
+            standing: Standing::Flying,
+        }
     }
 
     /// The robot after the steps so far.
@@ -41,9 +61,9 @@ impl<'a> Playback<'a> {
         self.robot
     }
 
-    /// Whether the steps so far complete the mission.
-    pub fn is_complete(&self) -> bool {
-        self.untouched.is_empty() && self.robot.position.touches(self.mission.base())
+    /// Where the flight stands after the steps so far.
+    pub fn standing(&self) -> Standing {
+        self.standing
     }
 
     /// The targets not touched so far, as rising indices into [`Mission::targets`].
@@ -63,14 +83,23 @@ impl Iterator for Playback<'_> {
     type Item = Moment;
 
     fn next(&mut self) -> Option<Moment> {
-        if self.is_complete() {
+        if matches!(self.standing, Standing::Complete | Standing::Crashed) {
             return None;
         }
         let jets = *self.jets.next()?;
         let step = self.robot.step(jets, self.mission.cave());
+        let lands = self.robot.lands(jets, step, self.mission.cave());
         self.robot = step.robot;
         let squares = step.robot.position.touched_squares();
         let touched = squares.filter_map(|square| self.untouched.remove(&square)).collect();
+        let is_back = self.untouched.is_empty() && step.robot.position.touches(self.mission.base());
+        self.standing = match (self.mission.rules(), is_back || self.standing == Standing::Returned)
+        {
+            (Rules::Safe, _) if step.hit_wall && !lands => Standing::Crashed,
+            (Rules::Safe, true) if !lands => Standing::Returned,
+            (_, true) => Standing::Complete,
+            (_, false) => Standing::Flying,
+        };
         Some(Moment { jets, step, touched })
     }
 }

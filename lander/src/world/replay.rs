@@ -1,6 +1,6 @@
 //! The verdict on a whole flight.
 
-use super::{Flight, Mission, Playback, Robot, Score};
+use super::{Flight, Mission, Playback, Robot, Score, Standing};
 
 /// What a flight achieves on a mission.
 ///
@@ -17,15 +17,17 @@ use super::{Flight, Mission, Playback, Robot, Score};
 pub struct Replay {
     /// What it used, up to the step that completes the mission.
     pub score: Score,
-    /// Whether it touches every target and then the base.
+    /// Whether it completes the mission.
     pub complete: bool,
+    /// How far it got.
+    pub standing: Standing,
     /// The targets in the order first touched, as indices into [`Mission::targets`].
     pub touched: Vec<usize>,
     /// The other targets, as rising indices.
     pub missed: Vec<usize>,
     /// The robot after the last scored step.
     pub end: Robot,
-    /// How many digits follow the step that completes the mission.
+    /// How many digits follow the step that completes the mission, or that crashes.
     pub surplus: usize,
 }
 
@@ -43,7 +45,8 @@ impl Replay {
         }
         Replay {
             score,
-            complete: playback.is_complete(),
+            complete: playback.standing() == Standing::Complete,
+            standing: playback.standing(),
             touched,
             missed: playback.untouched(),
             end: playback.robot(),

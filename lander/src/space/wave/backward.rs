@@ -10,6 +10,7 @@ use engine::{Cost, Halt};
 use super::Setting;
 use super::clearance::Clearance;
 use super::motion::{Motion, ORIGINS};
+use super::plane::Plane;
 use super::post::{Phase, Post};
 use super::routes::Routes;
 use super::scratch::Scratch;
@@ -91,6 +92,7 @@ impl VectorWork for Retreat<'_, '_> {
             self.undo_jets(vectors);
             self.settle(vectors, table)?;
             self.undo_touches(vectors, &table.clearance)?;
+            self.undo_last_landing(vectors, &table.clearance)?;
             let Scratch { fresh, moves, outgoing, .. } = &mut *self.scratch;
             let fresh = fresh.take();
             if self.post.tile.stage != self.course.stages.done() {
@@ -116,6 +118,21 @@ fn reverse(motion: Motion) -> Velocity {
     motion.velocity().reversed()
 }
 
+/// The planes, after the jets, of the landings that end in `resting`.
+#[inline(always)]
+fn landings(
+    vectors: impl Vectors,
+    resting: Plane,
+    ground: Plane,
+    clearance: &Clearance,
+) -> impl Iterator<Item = (Motion, Plane)> {
+    let (landed, gentle) = (
+        vectors.and(resting, ground),
+        Motion::all().filter(|motion| motion.velocity().is_gentle()),
+    );
+    gentle.map(move |motion| (motion, vectors.minus(landed, clearance.clear_at(motion))))
+}
+
 impl Retreat<'_, '_> {
     /// Finds the velocities that the jets may have given, for the walls to leave these moves.
     #[inline(always)]
@@ -123,15 +140,26 @@ impl Retreat<'_, '_> {
         let Scratch { moves, thrust, braking, hit, spare, .. } = &mut *self.scratch;
         let may_have_hit = clearance.is_near_stone() && self.course.walls == Walls::Brake;
         let open = clearance.clear_at(Motion::REST);
+        let mut resting = Plane::EMPTY;
         for (motion, plane) in moves.drain() {
             let plane = vectors.and(plane, open);
             thrust.add_if_any(vectors, motion, plane);
+            if motion == Motion::REST {
+                resting = plane;
+            }
             if may_have_hit {
                 spare.push(vectors, motion, plane);
             }
         }
         let (origins, braked) =
             (&*ORIGINS, if self.course.weights.wall() == 0 { thrust } else { hit });
+        if self.course.walls == Walls::Land && vectors.any(resting) {
+            for (motion, plane) in
+                landings(vectors, resting, self.post.tile.supported(self.course.cave), clearance)
+            {
+                braked.add_if_any(vectors, motion, plane);
+            }
+        }
         while !spare.is_empty() {
             for (motion, plane) in spare.take().iter() {
                 for &faster in &origins[motion.index()].doubled {
@@ -190,9 +218,28 @@ impl Retreat<'_, '_> {
             for (motion, plane) in fresh.planes().iter() {
                 spare.push(vectors, motion, vectors.and(plane, touching));
             }
-            self.post.send_to_stage(earlier, spare.take())?;
+            self.post.send_to_stage(earlier, (0, Phase::State), spare.take())?;
         }
         Ok(())
+    }
+
+    /// Hands the robots at rest on the ground, when all is done, to the step that landed them.
+    #[inline(always)]
+    fn undo_last_landing(
+        &mut self,
+        vectors: impl Vectors,
+        clearance: &Clearance,
+    ) -> Result<(), Halt> {
+        let (Course { stages, weights, cave, .. }, tile) = (self.course, self.post.tile);
+        let Some(landing) = stages.landing().filter(|_| tile.stage == stages.done()) else {
+            return Ok(());
+        };
+        let open = clearance.clear_at(Motion::REST);
+        for (motion, plane) in landings(vectors, open, tile.supported(cave), clearance) {
+            self.scratch.spare.push(vectors, motion, plane);
+        }
+        let when = ((weights.step() + weights.wall()).into(), Phase::Thrust);
+        self.post.send_to_stage(landing, when, self.scratch.spare.take())
     }
 
     /// Mails the steps that cost more than coasting.

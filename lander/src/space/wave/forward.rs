@@ -115,7 +115,7 @@ impl Advance<'_, '_> {
                 (touched, *plane) = vectors.split(*plane, touching);
                 spare.push(vectors, motion, touched);
             }
-            self.post.send_to_stage(next, spare.take())?;
+            self.post.send_to_stage(next, (0, Phase::State), spare.take())?;
         }
         Ok(())
     }
@@ -156,11 +156,19 @@ impl Advance<'_, '_> {
             planes[motion.index()] = clear;
             spare.push(vectors, motion, blocked);
         }
-        if self.course.walls == Walls::Avoid {
-            spare.take();
+        let is_last_landing = self.course.stages.landing() == Some(self.post.tile.stage);
+        let braked = if self.course.weights.wall() == 0 && !is_last_landing { thrust } else { hit };
+        if self.course.walls != Walls::Brake {
+            let mut ground = None;
+            for (motion, blocked) in spare.take().iter() {
+                if self.course.walls == Walls::Land && motion.velocity().is_gentle() {
+                    let ground =
+                        *ground.get_or_insert_with(|| self.post.tile.supported(self.course.cave));
+                    braked.add_if_any(vectors, Motion::REST, vectors.and(blocked, ground));
+                }
+            }
         }
-        let (changes, braked) =
-            (&*CHANGES, if self.course.weights.wall() == 0 { thrust } else { hit });
+        let changes = &*CHANGES;
         while !spare.is_empty() {
             for (motion, blocked) in spare.take().iter() {
                 braking.add(vectors, changes[motion.index()].halved, blocked);
@@ -176,17 +184,21 @@ impl Advance<'_, '_> {
     /// Mails the steps that cost more than coasting.
     #[inline(always)]
     fn send_dearer_steps(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
-        let (weights, Scratch { hit, fuelled, outgoing, .. }) =
-            (self.course.weights, &mut *self.scratch);
+        let Course { weights, stages, .. } = self.course;
+        let Scratch { hit, fuelled, outgoing, .. } = &mut *self.scratch;
         if !hit.is_empty() {
             for (motion, plane) in hit.drain() {
                 outgoing.shift(vectors, motion, plane, motion.velocity());
             }
-            outgoing.send(
-                &mut self.post,
-                (weights.step() + weights.wall()).into(),
-                Phase::State,
-            )?;
+            let delay = (weights.step() + weights.wall()).into();
+            if stages.landing() == Some(self.post.tile.stage) {
+                self.post.send_to_stage(
+                    stages.done(),
+                    (delay, Phase::State),
+                    outgoing.take_own(),
+                )?;
+            }
+            outgoing.send(&mut self.post, delay, Phase::State)?;
         }
         for (set, jets) in fuelled.iter_mut().zip(1..).filter(|(set, _)| !set.is_empty()) {
             let when = (Cost::from(jets * weights.fuel()), Phase::Thrust);

@@ -52,9 +52,14 @@ impl<'a, 'b> Post<'a, 'b> {
         Ok(())
     }
 
-    /// Hands states to the same tile at another stage.
-    pub fn send_to_stage(&mut self, stage: Stage, states: Planes) -> Result<(), Halt> {
-        self.send(Tile { stage, ..self.tile }, self.heading, 0, Phase::State, states)
+    /// Hands planes to the same tile at another stage.
+    pub fn send_to_stage(
+        &mut self,
+        stage: Stage,
+        (delay, phase): (Cost, Phase),
+        planes: Planes,
+    ) -> Result<(), Halt> {
+        self.send(Tile { stage, ..self.tile }, self.heading, delay, phase, planes)
     }
 
     #[inline]

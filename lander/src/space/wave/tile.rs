@@ -62,6 +62,18 @@ impl Tile {
         Plane::rectangle([x, x], [y, y])
     }
 
+    /// The positions with stone under both lower corners.
+    pub(super) fn supported(self, cave: &Cave) -> Plane {
+        let Position { x, y } = self.corner();
+        let row = |y| {
+            (0..COLUMNS)
+                .map(|right| u32::from(cave.supports(Position { x: x + right, y })) << right)
+                .sum()
+        };
+        let ys: [i32; ROWS as usize] = std::array::from_fn(|down| y + down as i32);
+        Plane(ys.map(|y| if y % SQUARE_PIXELS == 0 { row(y) } else { 0 }))
+    }
+
     /// The positions that touch `square`, if there are any.
     #[inline]
     pub(super) fn touching(self, square: Square) -> Option<Plane> {

@@ -38,10 +38,16 @@ pub fn walk(course: &Course, backward: &Layers, total: Cost, run: &Run) -> Resul
         let path = best_first(&walk, &mut HashStore::new(run), run).into_result()?;
         walk.failure.take().map_or(Ok(()), Err)?;
         let places = path.ok_or(Halt::Contract("the wave's notes have a gap"))?.states;
-        let steps = places.windows(2).filter(|pair| pair[0].state.stage == pair[1].state.stage);
-        let robots =
-            [&start].into_iter().chain(steps.map(|pair| &pair[1])).map(|place| place.state.robot);
-        jets.extend(course.jets_through(robots)?);
+        let steps = places.windows(2).filter(|pair| {
+            pair[0].state.stage == pair[1].state.stage
+                || course.stages.landing() == Some(pair[0].state.stage)
+        });
+        let robots: Vec<_> = [&start]
+            .into_iter()
+            .chain(steps.map(|pair| &pair[1]))
+            .map(|place| place.state.robot)
+            .collect();
+        jets.extend(course.jets_through(&robots, places[places.len() - 1].state.stage)?);
         start = places[places.len() - 1];
     }
     Ok(jets)
@@ -106,8 +112,12 @@ impl Problem for Walk<'_> {
             }
         };
         let (State { robot, stage }, stages) = (place.state, &self.course.stages);
-        self.course.steps_from(robot, |jets, robot, cost| {
-            offer(State { robot, stage }, cost, self.unpriced(jets));
+        self.course.steps_from(robot, |jets, step, cost| {
+            offer(
+                State { robot: step.robot, stage: stages.after_walls(stage, step) },
+                cost,
+                self.unpriced(jets),
+            );
         });
         for (stop, stage) in stages.awaited(stage) {
             if robot.position.touches(stages.stops()[stop]) {
