@@ -140,3 +140,13 @@ fn the_fixtures_of_format_1_resume_in_mid_search() {
         );
     }
 }
+
+#[test]
+fn a_flight_that_is_improved_in_place_can_be_resumed() {
+    let folder = disk_folder();
+    let (flight, checkpoint) = (folder.path().join("flight"), folder.path().join("checkpoint"));
+    solve_json("maps/example.txt --method rough -o").arg(&flight).assert().success();
+    let job = format!("maps/example.txt --method corridor --from {0} -o {0}", flight.display());
+    let first = json(&resume(&job, &checkpoint).success());
+    assert_eq!(json(&resume(&job, &checkpoint).success())["jets"], first["jets"]);
+}

@@ -142,3 +142,20 @@ fn large_searches_keep_their_caps() {
     same_flight_under(64, "maps/cavern.txt --store packed");
     same_flight_under(128, &format!("{} --minimize fuel", shared("maps/caves-400.txt").display()));
 }
+
+#[test]
+fn a_proof_that_auto_chooses_over_many_targets_fits_its_least_cap() {
+    let folder = disk_folder();
+    let map = folder.path().join("map.txt");
+    fs::write(&map, "10 5\n+   +    +\n\n    +O    \n+ +    +  \n     +  + \n").unwrap();
+    let job = format!("{} --minimize fuel --threads 2", map.display());
+    assert_eq!(same_flight_under(least_cap(&job), &job)["status"], "optimal");
+}
+
+#[test]
+fn a_flight_too_long_for_the_cap_is_refused_as_it_is_read() {
+    let run = solve_json("maps/example.txt --from - --memory 30M")
+        .write_stdin(vec![b'0'; 2_000_000])
+        .assert();
+    assert!(stderr(&run.code(2)).contains("steps"));
+}

@@ -49,7 +49,7 @@ impl Ledger {
             self.lingering.store(0, Relaxed);
             release_freed_heap();
         }
-        let limit = self.limit.saturating_sub(self.excess(bytes));
+        let limit = self.limit.saturating_sub(self.audit(bytes));
         let add = |used: u64| used.checked_add(bytes).filter(|&sum| sum <= limit);
         self.used.fetch_update(Relaxed, Relaxed, add).is_ok()
     }
@@ -63,13 +63,15 @@ impl Ledger {
         self.used.fetch_sub(bytes, Relaxed);
     }
 
-    fn excess(&self, bytes: u64) -> u64 {
+    /// Measures the process if it is time, and returns how far below its limit the count must stay.
+    fn audit(&self, bytes: u64) -> u64 {
         let Some(audit) = &self.audit else { return 0 };
         let used = self.used();
-        // A request for a slab is refused over and over while pages spill, and changes nothing.
-        let is_close = (self.limit / 4..=self.limit.saturating_sub(audit.excess.load(Relaxed)))
+        // Requests count for little while the budget is far from full, and if they will be refused,
+        // as that for a slab is over and over while pages spill.
+        let matters = (self.limit / 4..=self.limit.saturating_sub(audit.excess.load(Relaxed)))
             .contains(&used.saturating_add(bytes));
-        let weight = if is_close { bytes.max(AUDIT_BYTES / 64) } else { AUDIT_BYTES / 256 };
+        let weight = if matters { bytes.max(AUDIT_BYTES / 64) } else { AUDIT_BYTES / 256 };
         if audit.taken.fetch_add(weight, Relaxed) + weight >= AUDIT_BYTES {
             audit.taken.store(0, Relaxed);
             let uncounted = resident_bytes().saturating_sub(used.max(self.used()));

@@ -85,6 +85,8 @@ pub enum Cause {
     NotJets(char),
     #[error("the flight is longer than the limit of {MAX_FLIGHT_STEPS} steps")]
     FlightTooLong,
+    #[error("the flight is longer than the {0} steps that the memory cap has room for")]
+    FlightBeyondMemory(usize),
 }
 
 impl Cause {

@@ -18,7 +18,14 @@ pub const MAX_FLIGHT_STEPS: usize = 100_000_000;
 /// assert_eq!(flight.to_string(), "22304");
 /// # Ok::<(), lander::formats::InputError>(())
 /// ```
-pub fn read_flight(mut reader: impl BufRead) -> Result<Flight, InputError> {
+pub fn read_flight(reader: impl BufRead) -> Result<Flight, InputError> {
+    read_flight_within(reader, u64::MAX)
+}
+
+/// Like [`read_flight`], but refuses a flight that is too long to work on in `memory` bytes.
+pub fn read_flight_within(mut reader: impl BufRead, memory: u64) -> Result<Flight, InputError> {
+    const BYTES_A_STEP: u64 = 100;
+    let most_steps = (memory / BYTES_A_STEP).min(MAX_FLIGHT_STEPS as u64) as usize;
     let mut flight = Vec::new();
     let mut place = Place::start_of(1);
     let mut blank_bytes = 0;
@@ -28,8 +35,14 @@ pub fn read_flight(mut reader: impl BufRead) -> Result<Flight, InputError> {
             _ => error.into(),
         })?;
         if let Some(jets) = jets_of(character) {
-            if flight.len() == MAX_FLIGHT_STEPS {
-                return Err(Cause::FlightTooLong.at(place));
+            if flight.len() == most_steps {
+                let is_absolute = most_steps == MAX_FLIGHT_STEPS;
+                let cause = if is_absolute {
+                    Cause::FlightTooLong
+                } else {
+                    Cause::FlightBeyondMemory(most_steps)
+                };
+                return Err(cause.at(place));
             }
             flight.push(jets);
             blank_bytes = 0;

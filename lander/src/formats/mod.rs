@@ -11,7 +11,7 @@ mod rows;
 mod size;
 
 pub use error::{Cause, InputError, Place};
-pub use flight::{MAX_FLIGHT_STEPS, read_flight};
+pub use flight::{MAX_FLIGHT_STEPS, read_flight, read_flight_within};
 pub use map::{Map, read_map};
 
 /// The most blank space in one stretch, in bytes. It puts an end to an endless input.

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Seek, Write};
 use byteorder::{LE, ReadBytesExt, WriteBytesExt};
 use engine::{Cost, Halt, Resumable};
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::job::Progress;
 use super::{Method, NoFlight, Plan, Store};
@@ -45,7 +45,7 @@ pub(super) struct Fingerprint {
     store: Store,
     window: Option<u32>,
     beam: Option<u32>,
-    from: Option<String>,
+    from: Option<Flight>,
     keep_going: bool,
     seed: u64,
 }
@@ -65,13 +65,10 @@ impl Fingerprint {
             safe: mission.rules() == Rules::Safe,
             weights: [weights.step(), weights.fuel(), weights.wall()],
             method: options.method,
-            store: plan.store,
+            store: options.store,
             window: options.window,
             beam: options.beam,
-            from: options
-                .from
-                .as_ref()
-                .map(|flight| format!("{:016x}", xxh3_64(flight.to_string().as_bytes()))),
+            from: options.from.clone(),
             keep_going: options.keep_going,
             seed: options.seed,
         }
@@ -107,7 +104,7 @@ pub(super) struct Header {
     pub has_search: bool,
 }
 
-/// A checkpoint that is whole, and belongs to the job at hand.
+/// A checkpoint that is whole.
 pub struct Checkpoint {
     pub(super) header: Header,
     pub(super) search: Box<dyn Read + Send>,
@@ -115,11 +112,7 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// Checks all of `file`, in little memory.
-    pub fn open(
-        file: impl Read + Seek + Send + 'static,
-        mission: &Mission,
-        plan: &Plan,
-    ) -> Result<Checkpoint, CheckpointError> {
+    pub fn open(file: impl Read + Seek + Send + 'static) -> Result<Checkpoint, CheckpointError> {
         let mut file = BufReader::with_capacity(64 << 10, file);
         let mut magic = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
@@ -142,10 +135,18 @@ impl Checkpoint {
         let header_bytes = file.read_u64::<LE>()?;
         let header: Header = serde_json::from_reader(file.by_ref().take(header_bytes))
             .map_err(|_| CheckpointError::Damaged)?;
-        if let Some(difference) = header.fingerprint.difference(&Fingerprint::of(mission, plan)) {
-            return Err(CheckpointError::Mismatch(difference));
-        }
         Ok(Checkpoint { header, search: Box::new(file) })
+    }
+
+    /// The flight that its run started from.
+    pub fn started_from(&self) -> Option<&Flight> {
+        self.header.fingerprint.from.as_ref()
+    }
+
+    /// Makes sure that it belongs to this job.
+    pub fn check(&self, mission: &Mission, plan: &Plan) -> Result<(), CheckpointError> {
+        let difference = self.header.fingerprint.difference(&Fingerprint::of(mission, plan));
+        difference.map_or(Ok(()), |difference| Err(CheckpointError::Mismatch(difference)))
     }
 }
 

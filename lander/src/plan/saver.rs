@@ -54,7 +54,9 @@ impl<'a> Saver<'a> {
     /// Puts what the checkpoint knew in `job`'s record.
     pub(super) fn resume(&self, job: &Job) -> Result<Option<Progress>, Halt> {
         let state = self.state.lock();
-        let Some(Checkpoint { header, .. }) = &state.resumed else { return Ok(None) };
+        let Some(checkpoint) = &state.resumed else { return Ok(None) };
+        checkpoint.check(job.mission, job.plan).map_err(|error| Halt::Io(error.to_string()))?;
+        let header = &checkpoint.header;
         header.best.iter().try_for_each(|flight| job.record.offer(flight.jets().to_vec()))?;
         job.record.raise_bound(header.lower_bound);
         header.no_flight.inspect(|&proof| job.record.prove_no_flight(proof));
@@ -72,6 +74,7 @@ impl<'a> Saver<'a> {
         if is_due { self.save(job, progress) } else { Ok(()) }
     }
 
+    /// Saves the phases and the record, unless the file has a search that would be lost by that.
     pub(super) fn save(&self, job: &Job, progress: &Progress) -> Result<(), Halt> {
         let holds_search = self.state.lock().holds_search;
         if holds_search { Ok(()) } else { self.write(job, progress, None) }

@@ -246,7 +246,7 @@ impl Plan {
     }
 
     /// Every round tries new orders. Widths and windows grow until a round takes hours.
-    fn later_round(&self, round: u32) -> Vec<Phase> {
+    pub(super) fn later_round(&self, round: u32) -> Vec<Phase> {
         let grown = |size: u32| size.saturating_mul(2 + round.min(14)) / 2;
         let width = grown(self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM)));
         let mut phases =

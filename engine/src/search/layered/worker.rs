@@ -48,6 +48,7 @@ impl<K: Kernel> Worker<K> {
         }
         for (_, bundle) in &mut self.outbox.bundles {
             bundle.sort_by_key(|letter| letter.key);
+            bundle.shrink_to_fit();
         }
         self.outbox.notebook.finish_sheet(job.turn.cost, job.run.budget()).and(result)
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use lander::formats::read_flight;
+use lander::formats::read_flight_within;
 use lander::plan::{Method, Options, Store};
 use lander::space::wave::VectorForm;
 
@@ -89,9 +89,13 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
-    pub fn options(&self) -> Result<Options, Failure> {
+    pub fn options(&self, memory_cap: u64) -> Result<Options, Failure> {
         let SearchArgs { method, store, window, beam, keep_going, seed, .. } = *self;
-        let from = self.from.as_ref().map(|source| source.read(read_flight)).transpose()?;
+        let from = self
+            .from
+            .as_ref()
+            .map(|source| source.read(|file| read_flight_within(file, memory_cap)))
+            .transpose()?;
         let vectors = self.vectors.unwrap_or_default();
         Ok(Options { method, store, window, beam, from, keep_going, seed, vectors })
     }

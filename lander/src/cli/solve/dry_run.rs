@@ -19,6 +19,7 @@ pub struct DryRun {
     estimated_memory_bytes: u64,
     estimated_spill_bytes: u64,
     spill_dir: Option<PathBuf>,
+    spill_limit_bytes: u64,
 }
 
 impl DryRun {
@@ -33,7 +34,13 @@ impl DryRun {
             least_memory_bytes: least,
             estimated_memory_bytes: ample.min(cap),
             // A page keeps its place in the file while it is back in RAM.
-            estimated_spill_bytes: if ample > cap && store != Store::Hash { ample } else { 0 },
+            estimated_spill_bytes: if ample > cap && (method, store) != (Method::Exact, Store::Hash)
+            {
+                ample
+            } else {
+                0
+            },
+            spill_limit_bytes: allotment.spill.as_ref().map_or(0, |spill| spill.limit),
             spill_dir: allotment.spill.as_ref().map(|spill| spill.directory.clone()),
         }
     }
@@ -59,7 +66,12 @@ impl fmt::Display for DryRun {
         )?;
         match &self.spill_dir {
             _ if spill.0 == 0 => write!(f, "disk:    none"),
-            Some(directory) => write!(f, "disk:    up to about {spill} in {}", directory.display()),
+            Some(directory) => write!(
+                f,
+                "disk:    up to about {spill} in {}, where {} may be used",
+                directory.display(),
+                ByteSize(self.spill_limit_bytes)
+            ),
             None => write!(f, "disk:    up to about {spill}, for which --spill-dir is needed"),
         }
     }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use lander::formats::read_flight;
+use lander::formats::read_flight_within;
 use lander::plan::Record;
 use lander::world::{Mission, Replay, Score, Weights};
 use parking_lot::Mutex;
@@ -20,10 +20,15 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn new(path: &Path, mission: &Mission, weights: Weights) -> Result<Keeper, Failure> {
+    pub fn new(
+        path: &Path,
+        mission: &Mission,
+        weights: Weights,
+        memory: u64,
+    ) -> Result<Keeper, Failure> {
         let file = Destination::new(path)?;
-        let earlier =
-            (!file.is_stream()).then(|| read_flight(BufReader::new(File::open(path).ok()?)).ok());
+        let earlier = (!file.is_stream())
+            .then(|| read_flight_within(BufReader::new(File::open(path).ok()?), memory).ok());
         let replay = earlier.flatten().map(|flight| Replay::of(mission, &flight));
         let earlier_cost =
             replay.filter(|replay| replay.complete).map(|replay| weights.of(replay.score));

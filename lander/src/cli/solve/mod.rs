@@ -15,7 +15,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use engine::Run;
-use lander::plan::{Plan, Record, Saver, solve_and_save};
+use lander::plan::{Checkpoint, Plan, Record, Saver, solve_and_save};
 use lander::world::{Mission, Weights};
 
 pub use self::args::Solve;
@@ -26,7 +26,7 @@ use self::progress::ProgressDisplay;
 use self::report::Report;
 use self::signals::stop_on_signals;
 use self::trace::TraceFile;
-use super::destination::{Destination, refuse_overwriting};
+use super::destination::{Destination, is_same_file, refuse_overwriting};
 use super::{Failure, Status, output};
 
 impl Solve {
@@ -35,22 +35,38 @@ impl Solve {
             Run::default().with_time_limit(self.resources.time_limit.unwrap_or(Duration::MAX));
         let weights = self.mission.weights()?;
         self.mission.map.refuse_sharing_with(self.search.from.as_ref())?;
-        let options = self.search.options()?;
+        let cap = self.resources.cap();
+        let mut options = self.search.options(cap)?;
         // A read from a terminal or a pipe may wait for ever, and must stay easy to interrupt.
         let is_quick_to_read = self.mission.map.path().is_some_and(Path::is_file);
         is_quick_to_read.then(|| stop_on_signals(&run)).transpose()?;
         let mission = self.mission.read_mission()?;
         (!is_quick_to_read).then(|| stop_on_signals(&run)).transpose()?;
 
+        let resumed = self.checkpoint.as_deref().map(checkpoint::open).transpose()?.flatten();
+        if let Some(original) = resumed.as_ref().and_then(Checkpoint::started_from)
+            && self.improves_in_place()
+        {
+            options.from = Some(original.clone());
+        }
         let plan = Plan::new(&mission, weights, options).map_err(Failure::bad_input)?;
-        let allotment = self.resources.allot(&mission, &plan)?;
+        if let Some((path, resumed)) = self.checkpoint.as_deref().zip(resumed.as_ref()) {
+            checkpoint::check(path, resumed, &mission, &plan)?;
+        }
+        let allotment = self.resources.allot(cap, &mission, &plan)?;
         allotment.check()?;
         if self.dry_run {
             let dry_run = DryRun::new(&plan, &allotment);
             if self.json { output::json(&dry_run) } else { output::result(dry_run) }?;
             return Ok(Status::Success);
         }
-        self.search(&mission, weights, &plan, &allotment.apply(run)?)
+        self.search(&mission, weights, &plan, resumed, &allotment.apply(run)?)
+    }
+
+    /// Whether `-o` overwrites the `--from` flight, which a resumed run then no longer has.
+    fn improves_in_place(&self) -> bool {
+        let from = self.search.from.as_ref().and_then(|from| from.path());
+        from.zip(self.output.as_deref()).is_some_and(|(from, output)| is_same_file(from, output))
     }
 
     fn search(
@@ -58,6 +74,7 @@ impl Solve {
         mission: &Mission,
         weights: Weights,
         plan: &Plan,
+        resumed: Option<Checkpoint>,
         run: &Run,
     ) -> Result<Status, Failure> {
         let record = Record::new(mission, weights);
@@ -68,9 +85,9 @@ impl Solve {
         refuse_overwriting(flight_file, [map, checkpoint])?;
         refuse_overwriting(trace, [map, from, checkpoint, flight_file])?;
 
-        let resumed =
-            checkpoint.map(|path| checkpoint::open(path, mission, plan)).transpose()?.flatten();
-        let keeper = flight_file.map(|path| Keeper::new(path, mission, weights)).transpose()?;
+        let keeper = flight_file
+            .map(|path| Keeper::new(path, mission, weights, run.budget().limit()))
+            .transpose()?;
         let sink = checkpoint.map(Destination::new).transpose()?;
         let sink =
             sink.map(|file| CheckpointFile { file, keeper: keeper.as_ref(), record: &record });

@@ -163,7 +163,11 @@ impl Report {
             }
             // The default limit is the disk's, and a full disk is the system's failure.
             Some(halt @ Halt::SpillLimit { .. }) if !has_spill_limit => Err(Failure::system(halt)),
-            Some(halt @ (Halt::Memory | Halt::StateLimit | Halt::SpillLimit { .. })) => {
+            Some(halt @ Halt::Memory) => {
+                let advice = "raise --memory, and see that there is a --spill-dir";
+                Err(Failure::new(by_result, anyhow!("{halt}: {advice}")))
+            }
+            Some(halt @ (Halt::StateLimit | Halt::SpillLimit { .. })) => {
                 Err(Failure::new(by_result, halt))
             }
             Some(halt) => Err(Failure::system(halt)),

@@ -62,8 +62,12 @@ pub struct Allotment {
 }
 
 impl ResourceArgs {
-    pub fn allot(&self, mission: &Mission, plan: &Plan) -> Result<Allotment, Failure> {
-        let cap = self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3);
+    /// The cap on the process's memory.
+    pub fn cap(&self) -> u64 {
+        self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3)
+    }
+
+    pub fn allot(&self, cap: u64, mission: &Mission, plan: &Plan) -> Result<Allotment, Failure> {
         let spill = self.spill()?;
         let with_threads = |threads: usize| {
             let overhead = PROGRAM_BYTES

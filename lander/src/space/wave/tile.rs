@@ -19,6 +19,15 @@ impl Tile {
     /// The most columns of squares that a tile's positions are in.
     pub const SQUARES_ACROSS: u32 = (COLUMNS / SQUARE_PIXELS) as u32 + 2;
 
+    /// The number of tiles that cover `cave` at one stage.
+    pub fn count_in(cave: &Cave) -> u64 {
+        let last = Tile::holding(
+            Square { x: cave.width() - 1, y: cave.height() - 1 }.corner(),
+            Stage::FIRST,
+        );
+        (u64::from(last.row) + 1) * (u64::from(last.column) + 1)
+    }
+
     /// The tiles of `cave` with a position that is within `radius` pixels of `centre` on each axis.
     pub fn around(
         centre: Position,
