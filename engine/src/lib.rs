@@ -18,10 +18,11 @@ mod snapshot;
 pub mod store;
 pub mod tour;
 mod trace;
+pub mod two_bit;
 
 pub use improve::{Estimate, Improvable, Windows, improve};
 pub use outcome::{Halt, Outcome, Path};
-pub use problem::{Cost, DEAD_END, Link, Numbered, Problem};
+pub use problem::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
 pub use run::{Progress, Run};
 pub use search::best_first::{best_first, solve};
 pub use search::layered;

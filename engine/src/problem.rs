@@ -44,11 +44,14 @@ pub trait Numbered: Problem {
 
     /// The inverse of [`Numbered::number`].
     fn state(&self, number: u64) -> Self::State;
+}
 
+/// A numbered problem that can retrace a move from a [`Link`], as a packed store needs.
+pub trait Linked: Numbered {
     /// What it takes to get `from` back, given its successor `to`.
     fn link(&self, from: &Self::State, to: &Self::State) -> Link;
 
-    /// The inverse of [`Numbered::link`].
+    /// The inverse of [`Linked::link`].
     fn unlink(&self, to: &Self::State, link: Link) -> Self::State;
 
     /// The remaining cost of all the states in `region`, if they share one. This only saves time.

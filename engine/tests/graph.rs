@@ -1,6 +1,6 @@
 //! A toy state space that the tests share: a graph with listed edges.
 
-use engine::{Cost, Link, Numbered, Problem};
+use engine::{Cost, Link, Linked, Numbered, Problem};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -73,7 +73,9 @@ impl Numbered for Graph {
     fn state(&self, number: u64) -> usize {
         (number >> 16) as usize * 7 + usize::from(number as u16)
     }
+}
 
+impl Linked for Graph {
     fn link(&self, &from: &usize, _: &usize) -> Link {
         [from as u8, 0, 0]
     }

@@ -8,3 +8,4 @@ mod layered;
 mod memory;
 mod partitioned;
 mod tour;
+mod two_bit;

@@ -3,7 +3,7 @@
 //! | Store | Needs | A state takes | Bound | At the memory cap |
 //! | --- | --- | --- | --- | --- |
 //! | [`HashStore`] | `Hash + Eq` states | itself and about 15 bytes | admissible | stops |
-//! | [`PackedStore`] | a [`Numbered`](crate::Numbered) problem | 3 bytes and a bit, reached or not | consistent | spills |
+//! | [`PackedStore`] | a [`Linked`](crate::Linked) problem | 3 bytes and a bit, reached or not | consistent | spills |
 //!
 //! Tables of a bit or two a state belong to the kernels of [`layered`](crate::layered).
 

@@ -1,6 +1,6 @@
 //! A course as a problem for `best_first`.
 
-use engine::{Cost, DEAD_END, Link, Numbered, Problem};
+use engine::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
 
 use super::{Course, Stage, State, UNREACHABLE};
 use crate::world::{Position, Robot, SQUARE_PIXELS, Square, Velocity};
@@ -97,7 +97,9 @@ impl<B: StepsToGo> Numbered for FlightSpace<'_, B> {
         let velocity = Velocity::from_index(offset % Velocity::COUNT);
         State { robot: Robot { position, velocity }, stage }
     }
+}
 
+impl<B: StepsToGo> Linked for FlightSpace<'_, B> {
     /// The jets would not do: the speed limit and the halving merge several velocities into one.
     #[inline(always)]
     fn link(&self, from: &State, _: &State) -> Link {

@@ -44,6 +44,12 @@ pub trait Kernel: Sync {
         false
     }
 
+    /// How much work a parcel of this kind and size causes, in bytes of ordinary mail. The threads
+    /// share a pass by it.
+    fn work(_kind: u8, bytes: usize) -> usize {
+        bytes
+    }
+
     /// Reads an address's mail, updates its region's table, and mails the successors.
     fn visit(&self, scratch: &mut Self::Scratch, visit: &mut Visit) -> Result<(), Halt>;
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Kernel;
 use crate::Cost;
 use crate::memory::Parcel;
 
@@ -23,6 +24,13 @@ pub(super) struct Letter {
     pub key: u64,
     pub kind: u8,
     pub parcel: Parcel,
+}
+
+impl Letter {
+    #[inline]
+    pub fn work<K: Kernel>(&self) -> usize {
+        K::work(self.kind, self.parcel.size())
+    }
 }
 
 /// Letters sorted by key, as one worker left them.
@@ -65,13 +73,17 @@ pub(super) struct Share {
     pub last_key: u64,
 }
 
-/// Cuts a turn into at most `most` shares of about equal bytes, and none below `least_bytes`.
-pub(super) fn share_out(mut bundles: Vec<Bundle>, most: usize, least_bytes: usize) -> Vec<Share> {
+/// Cuts a turn into at most `most` shares of about equal work, and none below `least_bytes`.
+pub(super) fn share_out<K: Kernel>(
+    mut bundles: Vec<Bundle>,
+    most: usize,
+    least_bytes: usize,
+) -> Vec<Share> {
     let letters: usize = bundles.iter().map(Vec::len).sum();
     let stride = (letters / (64 * most)).max(1);
     let mut samples: Vec<(u64, usize)> = (bundles.iter())
         .flat_map(|bundle| bundle.chunks(stride))
-        .map(|letters| (letters[0].key, letters.iter().map(|letter| letter.parcel.size()).sum()))
+        .map(|letters| (letters[0].key, letters.iter().map(Letter::work::<K>).sum()))
         .collect();
     let bytes: usize = samples.iter().map(|&(_, bytes)| bytes).sum();
     let share_bytes = bytes.div_ceil((bytes / least_bytes).clamp(1, most)).max(1);

@@ -152,7 +152,7 @@ impl Layers {
         let letters = 5 * self.mail.letters() / 2 * size_of::<Letter>();
         self.memory.cover(letters + 2 * self.notes.len() * size_of::<Sheet>())?;
 
-        let shares = share_out(self.mail.take(turn), workers.len(), LEAST_SHARE_BYTES);
+        let shares = share_out::<K>(self.mail.take(turn), workers.len(), LEAST_SHARE_BYTES);
         let job = Job { kernel, filter, tables: &self.tables, run, turn };
         let sweep = |(share, worker): (_, &Mutex<Option<Worker<K>>>)| match &mut *worker.lock() {
             Some(worker) => worker.sweep(&job, share),

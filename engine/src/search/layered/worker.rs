@@ -77,9 +77,9 @@ impl<K: Kernel> Worker<K> {
                 };
                 job.kernel.visit(&mut self.scratch, &mut visit)?;
             }
+            unchecked_bytes += self.inbox.iter().map(Letter::work::<K>).sum::<usize>();
             let bytes: usize = self.inbox.drain(..).map(|letter| letter.parcel.size()).sum();
             self.outbox.net_bytes -= bytes as i64;
-            unchecked_bytes += bytes;
             if unchecked_bytes >= BYTES_BETWEEN_CHECKS {
                 unchecked_bytes = 0;
                 job.run.check()?;

@@ -21,7 +21,7 @@ use self::settled::Settled;
 use super::Store;
 use crate::outcome::add_costs;
 use crate::snapshot::{Decoder, Encoder};
-use crate::{Cost, DEAD_END, Halt, Link, Numbered, Resumable, Run};
+use crate::{Cost, DEAD_END, Halt, Link, Linked, Resumable, Run};
 
 const POPS_BETWEEN_CHECKS: u64 = 1 << 12;
 
@@ -48,7 +48,7 @@ struct Batch {
 
 impl PackedStore {
     /// An empty store for `P`'s states that draws on `run`'s budget.
-    pub fn new<P: Numbered>(_problem: &P, run: &Run) -> PackedStore {
+    pub fn new<P: Linked>(_problem: &P, run: &Run) -> PackedStore {
         const { assert!(0 < P::REGION_STATES && P::REGION_STATES <= 1 << 16) };
         PackedStore {
             settled: Settled::new(P::REGION_STATES, run.budget()),
@@ -63,7 +63,7 @@ impl PackedStore {
 
     /// Moves the offers that can still matter into the queue.
     #[inline(never)]
-    fn queue_offers<P: Numbered>(&mut self, problem: &P) -> Result<(), Halt> {
+    fn queue_offers<P: Linked>(&mut self, problem: &P) -> Result<(), Halt> {
         let PackedStore { offers, settled, queue, spare, .. } = self;
         let mut enqueue = |region, cost, remaining, offers: &mut [Offer]| {
             if remaining == DEAD_END {
@@ -106,7 +106,7 @@ impl PackedStore {
 
     /// Settles the queue's next states. Says whether there were any.
     #[inline(never)]
-    fn next_batch<P: Numbered>(&mut self, problem: &P, run: &Run) -> Result<bool, Halt> {
+    fn next_batch<P: Linked>(&mut self, problem: &P, run: &Run) -> Result<bool, Halt> {
         self.queue_offers(problem)?;
         if self.unreported >= POPS_BETWEEN_CHECKS {
             Store::<P>::report(self, run);
@@ -156,7 +156,7 @@ fn keep<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) -> &[T] {
     &items[..kept]
 }
 
-impl<P: Numbered> Store<P> for PackedStore {
+impl<P: Linked> Store<P> for PackedStore {
     fn seed(&mut self, problem: &P) {
         if self.settled.is_empty() {
             self.offers.add(problem.number(&problem.start()), Link::default(), 0);
