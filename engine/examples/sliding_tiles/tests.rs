@@ -1,0 +1,113 @@
+use std::time::Duration;
+
+use super::*;
+
+fn ask(words: &str) -> Result<String> {
+    answer(&Options::try_parse_from(["sliding_tiles"].into_iter().chain(words.split(' ')))?)
+}
+
+/// The lines of a file of published answers.
+fn published(name: &str) -> Vec<String> {
+    let path = format!("{}/../../shared/outside/puzzles/{name}", env!("CARGO_MANIFEST_DIR"));
+    let text = std::fs::read_to_string(path).unwrap();
+    text.lines().filter(|line| !line.starts_with('#')).map(String::from).collect()
+}
+
+fn assert_solves(board: Board, position: &str, moves: &[usize]) {
+    let mut tiles: Vec<usize> = position.split(' ').map(|tile| tile.parse().unwrap()).collect();
+    for &slid in moves {
+        let [from, to] = [slid, 0].map(|tile| tiles.iter().position(|&t| t == tile).unwrap());
+        let (rows, columns) = (|cell| cell / board.width, |cell| cell % board.width);
+        assert_eq!(
+            usize::abs_diff(rows(from), rows(to)) + usize::abs_diff(columns(from), columns(to)),
+            1
+        );
+        tiles.swap(from, to);
+    }
+    assert!(tiles.is_sorted());
+}
+
+#[test]
+fn half_of_all_arrangements_are_reached() {
+    assert_eq!(ask("2x2").unwrap(), "positions: 12\nlayers: 1 2 2 2 2 2 1");
+    for (board, positions) in [("2x3", 360), ("4x2", 20_160), ("3x3", 181_440), ("5x2", 1_814_400)]
+    {
+        assert!(ask(board).unwrap().starts_with(&format!("positions: {positions}\n")));
+    }
+}
+
+#[test]
+fn a_hardest_eight_puzzle_takes_31_moves() {
+    let (board, position, run) = ("3x3".parse().unwrap(), "8 7 6 0 4 1 2 5 3", Run::default());
+    let tiles = Tiles::parse(position, board).unwrap();
+    let moves = Solver::new(board, &run).unwrap().solve(&tiles, &run).unwrap();
+    assert_eq!(moves.len(), 31);
+    assert_solves(board, position, &moves);
+}
+
+#[test]
+fn a_solution_names_the_tiles_to_slide() {
+    assert_eq!(ask("3x2 1,4,2,3,0,5").unwrap(), "moves: 2\nslide: 4 1");
+    assert_eq!(ask("2x2 0 1 2 3").unwrap(), "moves: 0\nslide: ");
+}
+
+#[test]
+fn a_bare_size_is_binary() {
+    assert_eq!(["32M", "32MiB", "32MB"].map(parse_size), [32 << 20, 32 << 20, 32_000_000].map(Ok));
+}
+
+#[test]
+fn bad_input_is_explained() {
+    for (words, complaint) in [
+        ("four", "WIDTHxHEIGHT"),
+        ("1x5", "sides of 2"),
+        ("5x5", "at most 16"),
+        ("4x4", "at most 12"),
+        ("2x2 0 1 2", "4 cells, not 3"),
+        ("2x2 0 1 2 4", "\"4\" is not a tile"),
+        ("2x2 0 1 2 2", "tile 3 is missing"),
+        ("2x2 0 2 1 3", "no moves lead"),
+        ("2x2 --memory lots", "such as 32M"),
+        ("2x2 --memory 1M", "memory budget"),
+    ] {
+        let error = ask(words).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{words}: {error}");
+    }
+}
+
+#[test]
+#[ignore = "slow, and reads ../shared"]
+fn layers_are_as_published_with_and_without_spill() {
+    for line in published("sliding_bfs_layers.txt") {
+        let (board, layers) = line.split_once(' ').unwrap();
+        let puzzle = RankedPuzzle::new(board.parse().unwrap()).unwrap();
+        // Other tests share the process, so these are what 80 and 32 MiB leave for the search.
+        for (mebibytes, spill) in [(73, None), (25, Spill::to_default_directory().ok())] {
+            let run = Run::new(Budget::new(mebibytes << 20, spill));
+            assert_eq!(spaced(&two_bit::layer_sizes(&puzzle, &run).unwrap()), layers);
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow, and reads ../shared"]
+fn most_of_korfs_fifteen_puzzles_are_solved_at_their_published_lengths() {
+    const ENOUGH: usize = 70;
+    let (board, run) = ("4x4".parse().unwrap(), Run::new(Budget::new(247 << 20, None)));
+    let solver = Solver::new(board, &run).unwrap();
+    let lines = published("korf100.txt");
+    let mut puzzles: Vec<(usize, usize, &str)> = (lines.iter())
+        .map(|line| line.splitn(4, ' ').collect::<Vec<_>>())
+        .map(|fields| (fields[1].parse().unwrap(), fields[2].parse().unwrap(), fields[3]))
+        .collect();
+    // Those that the Manhattan distance misjudges least tend to be the quickest.
+    puzzles.sort_by_key(|&(length, manhattan, _)| length - manhattan);
+    let solved = puzzles.into_iter().filter_map(|(length, _, position)| {
+        let run = run.clone().with_time_limit(Duration::from_secs(60));
+        let moves = solver.solve(&Tiles::parse(position, board).unwrap(), &run).ok()?;
+        assert_eq!(moves.len(), length);
+        assert_solves(board, position, &moves);
+        Some(())
+    });
+    assert_eq!(solved.take(ENOUGH).count(), ENOUGH);
+}
