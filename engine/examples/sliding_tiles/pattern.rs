@@ -23,11 +23,6 @@ impl Placement {
     pub fn with(self, slot: usize, cell: usize) -> Placement {
         Placement(self.0 & !(15 << (4 * slot)) | (cell as u64) << (4 * slot))
     }
-
-    /// The placement of `len` tiles alone, from slot `first` on.
-    pub fn part(self, first: usize, len: usize) -> Placement {
-        Placement(self.0 >> (4 * first) & ((1 << (4 * len)) - 1))
-    }
 }
 
 pub struct Pattern {

@@ -45,6 +45,28 @@ pub struct Solver {
     /// The tile in each slot of a placement: pattern after pattern, and then the blank.
     slots: Vec<usize>,
     databases: Vec<DistanceField<Pattern>>,
+    views: Vec<View>,
+}
+
+/// A way to look at the board that keeps the goal. Each gets its own bound from the same databases.
+struct View {
+    /// Where each cell appears.
+    cells: Vec<usize>,
+    /// The slot whose tile each slot's tile appears to be, and the other way round.
+    slots: Vec<usize>,
+}
+
+impl View {
+    fn new(slots: &[usize], image: impl Fn(usize) -> usize) -> View {
+        View {
+            cells: (0..slots.len()).map(&image).collect(),
+            slots: slots.iter().map(|&tile| index_of(image(tile), slots)).collect(),
+        }
+    }
+}
+
+fn index_of(tile: usize, tiles: &[usize]) -> usize {
+    tiles.iter().take_while(|&&other| other != tile).count()
 }
 
 impl Solver {
@@ -59,17 +81,23 @@ impl Solver {
         };
         let databases = slots.chunks(PATTERN_TILES).map(database).collect::<Result<_, _>>()?;
         slots.push(0);
-        Ok(Solver { board, slots, databases })
+        let mut views = vec![View::new(&slots, |cell| cell)];
+        if board.width == board.height {
+            let side = board.width;
+            views.push(View::new(&slots, |cell| cell % side * side + cell / side));
+        }
+        Ok(Solver { board, slots, databases, views })
     }
 
     /// The tiles to slide, in order.
     pub fn solve(&self, Tiles(tiles): &Tiles, run: &Run) -> Result<Vec<usize>> {
-        let cell_of = |tile| tiles.iter().take_while(|&found| found != tile).count();
-        let placement = Placement::new(self.slots.iter().map(cell_of));
-        let mut start = Position { placement, distances: [0; _] };
-        for (pattern, database) in self.databases.iter().enumerate() {
-            let path = database.path_from(&self.part(placement, pattern))?;
-            start.distances[pattern] = path.context("there is no solution")?.cost as u8;
+        let placement = Placement::new(self.slots.iter().map(|&tile| index_of(tile, tiles)));
+        let mut start = Position { placement, distances: Default::default() };
+        for (view, distances) in self.views.iter().zip(&mut start.distances) {
+            for (pattern, database) in self.databases.iter().enumerate() {
+                let path = database.path_from(&self.part(placement, view, pattern))?;
+                distances[pattern] = path.context("there is no solution")?.cost as u8;
+            }
         }
         let puzzle = Puzzle { solver: self, start, failure: OnceCell::new() };
         let outcome = best_first(&puzzle, &mut HashStore::new(run), run);
@@ -89,17 +117,34 @@ impl Solver {
         (0..self.slots.len()).take_while(|&slot| placement.cell(slot) != cell).count()
     }
 
-    fn part(&self, placement: Placement, pattern: usize) -> Placement {
-        placement.part(pattern * PATTERN_TILES, self.databases[pattern].problem().tiles.len())
+    /// Where a pattern's tiles appear to be.
+    fn part(&self, placement: Placement, view: &View, pattern: usize) -> Placement {
+        let len = self.databases[pattern].problem().tiles.len();
+        let slots = view.slots[pattern * PATTERN_TILES..][..len].iter();
+        Placement::new(slots.map(|&slot| view.cells[placement.cell(slot)]))
+    }
+
+    /// The position after the tile on `cell` has slid to the blank.
+    fn slide(&self, from: &Position, cell: usize) -> Result<Position, Halt> {
+        let (slot, blank_slot) = (self.slot_on(from.placement, cell), self.blank_slot());
+        let placement =
+            from.placement.with(slot, from.placement.cell(blank_slot)).with(blank_slot, cell);
+        let mut to = Position { placement, ..*from };
+        for (view, distances) in self.views.iter().zip(&mut to.distances) {
+            let pattern = view.slots[slot] / PATTERN_TILES;
+            let (part, before) = (self.part(placement, view, pattern), distances[pattern].into());
+            distances[pattern] = self.databases[pattern].distance_beside(&part, before)? as u8;
+        }
+        Ok(to)
     }
 }
 
 /// It carries its patterns' distances, since the databases know them only modulo 3.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(Rust, packed(4))]
 struct Position {
     placement: Placement,
-    distances: [u8; 3],
+    /// By view and pattern.
+    distances: [[u8; 3]; 2],
 }
 
 struct Puzzle<'a> {
@@ -117,20 +162,10 @@ impl Problem for Puzzle<'_> {
     }
 
     fn successors(&self, from: &Position, mut visit: impl FnMut(Position, Cost)) {
-        let (solver, blank_slot) = (self.solver, self.solver.blank_slot());
-        let blank = from.placement.cell(blank_slot);
-        solver.board.neighbours(blank, |cell| {
-            let slot = solver.slot_on(from.placement, cell);
-            let placement = from.placement.with(slot, blank).with(blank_slot, cell);
-            let (pattern, mut distances) = (slot / PATTERN_TILES, from.distances);
-            let part = solver.part(placement, pattern);
-            match solver.databases[pattern].distance_beside(&part, distances[pattern].into()) {
-                Ok(distance) => {
-                    distances[pattern] = distance as u8;
-                    visit(Position { placement, distances }, 1);
-                }
-                Err(halt) => drop(self.failure.set(halt)),
-            }
+        let blank = from.placement.cell(self.solver.blank_slot());
+        self.solver.board.neighbours(blank, |cell| match self.solver.slide(from, cell) {
+            Ok(to) => visit(to, 1),
+            Err(halt) => drop(self.failure.set(halt)),
         });
     }
 
@@ -139,6 +174,7 @@ impl Problem for Puzzle<'_> {
     }
 
     fn remaining_cost(&self, position: &Position) -> Cost {
-        position.distances.into_iter().map(Cost::from).sum()
+        let [plain, mirrored] = position.distances.map(|view| view.into_iter().sum::<u8>());
+        plain.max(mirrored).into()
     }
 }

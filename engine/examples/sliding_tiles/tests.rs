@@ -1,6 +1,11 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::*;
+
+/// The large tests take turns, since a cap on the process counts whatever else is running.
+static TURN: Mutex<()> = Mutex::new(());
 
 fn ask(words: &str) -> Result<String> {
     answer(&Options::try_parse_from(["sliding_tiles"].into_iter().chain(words.split(' ')))?)
@@ -78,10 +83,11 @@ fn bad_input_is_explained() {
 #[test]
 #[ignore = "slow, and reads ../shared"]
 fn layers_are_as_published_with_and_without_spill() {
+    let _turn = TURN.lock();
     for line in published("sliding_bfs_layers.txt") {
         let (board, layers) = line.split_once(' ').unwrap();
         let puzzle = RankedPuzzle::new(board.parse().unwrap()).unwrap();
-        // Other tests share the process, so these are what 80 and 32 MiB leave for the search.
+        // Earlier tests leave memory behind, so these are what 80 and 32 MiB leave for the search.
         for (mebibytes, spill) in [(73, None), (25, Spill::to_default_directory().ok())] {
             let run = Run::new(Budget::new(mebibytes << 20, spill));
             assert_eq!(spaced(&two_bit::layer_sizes(&puzzle, &run).unwrap()), layers);
@@ -93,7 +99,9 @@ fn layers_are_as_published_with_and_without_spill() {
 #[ignore = "slow, and reads ../shared"]
 fn most_of_korfs_fifteen_puzzles_are_solved_at_their_published_lengths() {
     const ENOUGH: usize = 70;
-    let (board, run) = ("4x4".parse().unwrap(), Run::new(Budget::new(247 << 20, None)));
+    let _turn = TURN.lock();
+    let options = Options::parse_from(["sliding_tiles", "4x4", "--memory=256M", "--no-spill"]);
+    let (board, run) = (options.board, options.run().unwrap());
     let solver = Solver::new(board, &run).unwrap();
     let lines = published("korf100.txt");
     let mut puzzles: Vec<(usize, usize, &str)> = (lines.iter())
@@ -104,7 +112,11 @@ fn most_of_korfs_fifteen_puzzles_are_solved_at_their_published_lengths() {
     puzzles.sort_by_key(|&(length, manhattan, _)| length - manhattan);
     let solved = puzzles.into_iter().filter_map(|(length, _, position)| {
         let run = run.clone().with_time_limit(Duration::from_secs(60));
-        let moves = solver.solve(&Tiles::parse(position, board).unwrap(), &run).ok()?;
+        let began = Instant::now();
+        let moves = solver.solve(&Tiles::parse(position, board).unwrap(), &run);
+        let verdict = moves.as_ref().map_or_else(ToString::to_string, |_| "solved".into());
+        println!("{position}: {verdict} after {:.1?}", began.elapsed());
+        let moves = moves.ok()?;
         assert_eq!(moves.len(), length);
         assert_solves(board, position, &moves);
         Some(())
