@@ -2,6 +2,7 @@
 //! returns to its base, at the least cost.
 
 pub mod formats;
+pub mod generate;
 pub mod plan;
 pub mod space;
 pub mod world;

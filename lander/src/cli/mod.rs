@@ -2,6 +2,7 @@
 
 mod destination;
 mod exit;
+mod generate;
 mod mission;
 pub mod output;
 mod size;
@@ -20,6 +21,8 @@ pub enum Command {
     Solve(Box<solve::Solve>),
     /// Replay a flight and score it
     Verify(verify::Verify),
+    /// Make a map from a seed
+    Generate(generate::Generate),
 }
 
 impl Command {
@@ -27,6 +30,7 @@ impl Command {
         match self {
             Command::Solve(solve) => solve.run(),
             Command::Verify(verify) => verify.run(),
+            Command::Generate(generate) => generate.run(),
         }
     }
 }

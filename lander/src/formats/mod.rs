@@ -7,12 +7,14 @@ mod flight;
 mod glyph;
 mod lines;
 mod map;
+mod map_text;
 mod rows;
 mod size;
 
 pub use error::{Cause, InputError, Place};
 pub use flight::{MAX_FLIGHT_STEPS, read_flight, read_flight_within};
 pub use map::{Map, read_map};
+pub use map_text::MapText;
 
 /// The most blank space in one stretch, in bytes. It puts an end to an endless input.
 pub const MAX_BLANK_BYTES: usize = 1 << 20;

@@ -1,0 +1,107 @@
+//! Seeded missions. A [`Recipe`] gives the same mission on every platform, in time and memory about
+//! linear in its area.
+//!
+//! A style carves the stone. Only the largest region whose squares share edges is kept, and the
+//! robot can fly through any such region, so every mission has a flight.
+
+mod area;
+mod caves;
+mod lattice;
+mod maze;
+mod places;
+mod region;
+mod rooms;
+
+use rand::SeedableRng;
+
+use self::area::Area;
+use crate::world::{Cave, Mission, MissionError};
+
+/// A named algorithm, and only drawn from as 32-bit or 64-bit integers, so that it is portable.
+type Dice = rand::rngs::Xoshiro256PlusPlus;
+
+/// The look of a generated map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Style {
+    /// Roomy natural caves, about 70% open
+    #[default]
+    Caves,
+    /// Passages about four squares wide, with one way between any two places
+    Maze,
+    /// Rectangular rooms joined by corridors, with some loops
+    Rooms,
+}
+
+/// All that decides a generated mission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    /// The number of columns.
+    pub width: u32,
+    /// The number of rows.
+    pub height: u32,
+    /// The number of targets. A single one lies far from the base, and several are scattered.
+    pub targets: u32,
+    /// Each seed gives another map.
+    pub seed: u64,
+    /// The look of the map.
+    pub style: Style,
+}
+
+/// Why a [`Recipe`] gives no mission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RecipeError {
+    /// A side is 0 or beyond [`Cave::MAX_SIDE`].
+    #[error("the width and the height must each be from 1 to {}", Cave::MAX_SIDE)]
+    SideOutOfRange,
+    /// The squares inside the outer wall are too few.
+    #[error("a map of this size has room for the base and at most {most} targets")]
+    Crowded {
+        /// The most targets that fit.
+        most: u32,
+    },
+    /// No mission has that many targets, or none.
+    #[error(transparent)]
+    Mission(#[from] MissionError),
+}
+
+impl Recipe {
+    /// Makes the mission.
+    ///
+    /// ```
+    /// use lander::generate::{Recipe, Style};
+    ///
+    /// let recipe = Recipe { width: 60, height: 30, targets: 3, seed: 1, style: Style::Rooms };
+    /// assert_eq!(recipe.generate()?.targets().len(), 3);
+    /// # Ok::<(), lander::generate::RecipeError>(())
+    /// ```
+    pub fn generate(&self) -> Result<Mission, RecipeError> {
+        let mut cave = Cave::solid(self.width, self.height).ok_or(RecipeError::SideOutOfRange)?;
+        let interior = Area::interior_of(&cave);
+        let most = (interior.width() * interior.height() - 1) as u32;
+        if self.targets as usize > Mission::MAX_TARGETS {
+            return Err(MissionError::TooManyTargets.into());
+        }
+        if self.targets > most {
+            return Err(RecipeError::Crowded { most });
+        }
+
+        let dice = &mut Dice::seed_from_u64(self.seed);
+        match self.style {
+            Style::Caves => caves::carve(&mut cave, interior, dice),
+            Style::Maze => maze::carve(&mut cave, interior, dice),
+            Style::Rooms => rooms::carve(&mut cave, interior, dice),
+        }
+        let (mut cave, base) = region::largest(cave, interior.centre());
+        region::widen(&mut cave, interior, self.targets as usize + 1);
+        let targets = match self.targets {
+            1 => vec![region::farthest_from(&cave, base)],
+            count => places::scatter(&cave, base, count, dice),
+        };
+        Ok(Mission::new(cave, base, targets)?)
+    }
+}
+
+/// Solid stone of the size of `cave`.
+fn solid_like(cave: &Cave) -> Cave {
+    Cave::solid(cave.width() as u32, cave.height() as u32).expect("a cave's sides are in range")
+}

@@ -1,0 +1,78 @@
+//! Open squares that are joined by their edges.
+
+use std::collections::VecDeque;
+
+use super::area::neighbours;
+use super::{Area, solid_like};
+use crate::world::{Cave, Square};
+
+/// What a flood has covered.
+struct Flood {
+    squares: usize,
+    farthest: Square,
+}
+
+/// The largest region of `cave` alone, and a square at one of its ends. Where all is stone, the
+/// region is the square `fallback`.
+pub(super) fn largest(cave: Cave, fallback: Square) -> (Cave, Square) {
+    let mut seen = solid_like(&cave);
+    let mut largest = Flood { squares: 0, farthest: fallback };
+    for square in open_squares(&cave) {
+        if !seen.is_open(square) {
+            let region = flood(&cave, square, &mut seen);
+            if region.squares > largest.squares {
+                largest = region;
+            }
+        }
+    }
+    drop(seen);
+    let mut region = solid_like(&cave);
+    let end = flood(&cave, largest.farthest, &mut region).farthest;
+    (region, end)
+}
+
+/// The square to which the way from `start` is longest.
+pub(super) fn farthest_from(cave: &Cave, start: Square) -> Square {
+    flood(cave, start, &mut solid_like(cave)).farthest
+}
+
+/// Digs around the one region of `cave` until it has `needed` squares, or fills `interior`.
+pub(super) fn widen(cave: &mut Cave, interior: Area, needed: usize) {
+    let mut missing = needed.saturating_sub(cave.open_squares());
+    if missing == 0 {
+        return;
+    }
+    let mut edge: VecDeque<Square> = open_squares(cave).collect();
+    while let Some(square) = edge.pop_front() {
+        for next in neighbours(square) {
+            if missing > 0 && interior.contains(next) && !cave.is_open(next) {
+                cave.dig(next);
+                edge.push_back(next);
+                missing -= 1;
+            }
+        }
+    }
+}
+
+/// In reading order.
+pub(super) fn open_squares(cave: &Cave) -> impl Iterator<Item = Square> {
+    let last = Square { x: cave.width() - 1, y: cave.height() - 1 };
+    Area { first: Square { x: 0, y: 0 }, last }.squares().filter(|&square| cave.is_open(square))
+}
+
+/// Digs the region around `start` into `copy`, breadth first, so that only its rim is held.
+fn flood(cave: &Cave, start: Square, copy: &mut Cave) -> Flood {
+    let mut flood = Flood { squares: 0, farthest: start };
+    let mut rim = VecDeque::from([start]);
+    copy.dig(start);
+    while let Some(square) = rim.pop_front() {
+        flood = Flood { squares: flood.squares + 1, farthest: square };
+        for next in neighbours(square) {
+            if cave.is_open(next) && !copy.is_open(next) {
+                copy.dig(next);
+                rim.push_back(next);
+            }
+        }
+    }
+    flood
+}
