@@ -4,5 +4,6 @@
 pub mod formats;
 pub mod generate;
 pub mod plan;
+pub mod render;
 pub mod space;
 pub mod world;

@@ -1,0 +1,54 @@
+//! From SVG to PNG, with a built-in font, so that a bare server draws what a desktop does.
+
+use std::io;
+
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
+
+/// The most pixels on a side.
+const MAX_SIDE: u32 = 8192;
+
+/// Why an SVG gave no PNG.
+#[derive(Debug, thiserror::Error)]
+pub enum RasterError {
+    /// The text is no SVG.
+    #[error("cannot read the drawing")]
+    Svg(#[from] usvg::Error),
+    /// The picture would take too much memory.
+    #[error("a picture of {0} by {1} pixels is beyond the limit of {MAX_SIDE} on a side")]
+    TooLarge(u32, u32),
+    /// The encoder failed.
+    #[error("cannot encode the picture")]
+    Png(#[from] io::Error),
+}
+
+/// The bytes of a PNG file of `svg`, at its own size.
+///
+/// All text is set in Hack, whatever family it names. Each character is 0.6 em wide.
+pub fn png_from_svg(svg: &str) -> Result<Vec<u8>, RasterError> {
+    let resolvers = Resolvers { font: &BuiltInFont, ..Resolvers::default() };
+    let tree = Tree::from_str(svg, &Options::default(), &resolvers)?;
+    let (width, height) = tree.size().to_int_size().dimensions();
+    let mut pixmap = (width.max(height) <= MAX_SIDE)
+        .then(|| Pixmap::new(width, height))
+        .flatten()
+        .ok_or(RasterError::TooLarge(width, height))?;
+    resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
+    Ok(pixmap.encode_png().map_err(io::Error::other)?)
+}
+
+struct BuiltInFont;
+
+impl FontResolver for BuiltInFont {
+    fn select_font(&self, _: &Font) -> Option<FontKey> {
+        Some(FontKey(0))
+    }
+
+    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
+        None
+    }
+
+    fn load(&self, _: FontKey) -> Option<FontData> {
+        Some(FontData::new(epaint_default_fonts::HACK_REGULAR, 0))
+    }
+}
