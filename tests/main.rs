@@ -2,7 +2,11 @@
 
 mod answers;
 mod checkpoints;
+mod config;
 mod exact;
+mod generate;
+mod help;
+mod imports;
 mod input;
 mod memory;
 mod methods;

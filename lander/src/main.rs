@@ -4,12 +4,10 @@ mod cli;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use cli::{Command, output};
 
 fn main() -> ExitCode {
-    let status = Command::parse().run().unwrap_or_else(|failure| {
+    let status = Command::read().and_then(Command::run).unwrap_or_else(|failure| {
         output::message(format_args!("error: {failure}"));
         failure.status()
     });

@@ -1,36 +1,53 @@
 //! The arguments that define a mission and its cost.
 
+use std::path::PathBuf;
+
+use anyhow::{Context, anyhow};
 use clap::builder::RangedI64ValueParser;
-use lander::formats::read_map;
-use lander::world::{Mission, Rules, Weights};
+use lander::formats::{Map, read_map_within};
+use lander::world::{Mission, MissionError, Rules, Square, Weights};
 
 use super::Failure;
 use super::source::Source;
 
+const HEADING: &str = "Mission";
+
 #[derive(Debug, clap::Args)]
 pub struct MissionArgs {
-    /// The map file, or - for standard input
+    /// A contest map, a MovingAI map or a PNG picture, or - for standard input
     pub map: Source,
 
     /// What counts as cost
-    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Objective::Steps)]
+    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Objective::Steps, help_heading = HEADING)]
     minimize: Objective,
 
     /// The cost of a step; replaces that one weight of --minimize
-    #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true, help_heading = HEADING)]
     step_cost: Option<u32>,
 
     /// The cost of one jet for one step; replaces that one weight of --minimize
-    #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true, help_heading = HEADING)]
     fuel_cost: Option<u32>,
 
     /// The cost of a step that hits stone; replaces that one weight of --minimize
-    #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true, help_heading = HEADING)]
     wall_cost: Option<u32>,
 
     /// Allow no wall hit but a gentle landing, and end with one
-    #[arg(long)]
+    #[arg(long, help_heading = HEADING)]
     safe: bool,
+
+    /// The base, in squares from 0,0 at the top left [default: the map's own]
+    #[arg(long, value_name = "X,Y", value_parser = square, allow_hyphen_values = true, help_heading = HEADING)]
+    base: Option<Square>,
+
+    /// A target; repeat it for more. Replaces all of the map's own
+    #[arg(long = "target", value_name = "X,Y", value_parser = square, allow_hyphen_values = true, help_heading = HEADING)]
+    targets: Vec<Square>,
+
+    /// Read options from this TOML file; the command line wins
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -45,10 +62,42 @@ fn weight() -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(0..=i64::from(Weights::MAX))
 }
 
+fn square(text: &str) -> Result<Square, &'static str> {
+    let parse = |(x, y): (&str, &str)| {
+        Some(Square { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? })
+    };
+    text.split_once(',').and_then(parse).ok_or("a square is a column and a row, as in 12,7")
+}
+
 impl MissionArgs {
     pub fn read_mission(&self) -> Result<Mission, Failure> {
-        let rules = if self.safe { Rules::Safe } else { Rules::Contest };
-        self.map.read(|reader| Ok(read_map(reader)?.into_mission()?.under(rules)))
+        self.read_mission_within(u64::MAX)
+    }
+
+    /// Refuses a map whose squares take more than `memory` bytes.
+    pub fn read_mission_within(&self, memory: u64) -> Result<Mission, Failure> {
+        let map = self.map.read(|reader| read_map_within(reader, memory))?;
+        let mission =
+            self.place_on(map).with_context(|| self.map.to_string()).map_err(Failure::bad_input)?;
+        Ok(mission.under(if self.safe { Rules::Safe } else { Rules::Contest }))
+    }
+
+    fn place_on(&self, mut map: Map) -> anyhow::Result<Mission> {
+        map.base = self.base.or(map.base);
+        if !self.targets.is_empty() {
+            map.targets.clone_from(&self.targets);
+        }
+        let last = Square { x: map.cave.width() - 1, y: map.cave.height() - 1 };
+        map.into_mission().map_err(|error| match error {
+            MissionError::NoBase => {
+                anyhow!("there is no base: give --base X,Y, or put a capital `O` on a contest map")
+            }
+            MissionError::NoTarget => {
+                anyhow!("there is no target: give --target X,Y, or put a `+` on a contest map")
+            }
+            MissionError::OffTheMap(_) => anyhow!("{error}, which goes from 0,0 to {last}"),
+            _ => error.into(),
+        })
     }
 
     pub fn weights(&self) -> Result<Weights, Failure> {

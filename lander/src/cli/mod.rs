@@ -1,8 +1,11 @@
 //! The command line: one file a subcommand, and the pieces that they share.
 
+mod completions;
+mod config;
 mod destination;
 mod exit;
 mod generate;
+mod man;
 mod mission;
 pub mod output;
 mod size;
@@ -11,11 +14,21 @@ mod source;
 mod verify;
 mod wording;
 
+use clap::{Arg, ArgAction, CommandFactory, Parser};
+
 use exit::{Failure, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  lander generate --width 80 --height 40 --targets 2 -o cave.txt
+  lander solve cave.txt -o flight.txt
+  lander verify cave.txt flight.txt
+  lander render cave.txt flight.txt -o flight.html";
 
 /// Finds and checks flights for the Mars Rescue Mission.
 #[derive(Debug, clap::Parser)]
-#[command(name = "lander", version)]
+#[command(name = "lander", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(disable_help_flag = true, arg = brief_help())]
 pub enum Command {
     /// Find a flight
     Solve(Box<solve::Solve>),
@@ -23,14 +36,31 @@ pub enum Command {
     Verify(verify::Verify),
     /// Make a map from a seed
     Generate(generate::Generate),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+    /// Print a manual page
+    Man(man::ManPage),
+}
+
+/// clap's own `--help` spreads each option over several lines, and would fill many screens.
+fn brief_help() -> Arg {
+    let help = Arg::new("help").short('h').long("help").help("Print help");
+    help.action(ArgAction::HelpShort).global(true)
 }
 
 impl Command {
+    /// Reads the command line and the config file that it names.
+    pub fn read() -> Result<Command, Failure> {
+        config::expand(&Command::command(), std::env::args_os().collect()).map(Command::parse_from)
+    }
+
     pub fn run(self) -> Result<Status, Failure> {
         match self {
             Command::Solve(solve) => solve.run(),
             Command::Verify(verify) => verify.run(),
             Command::Generate(generate) => generate.run(),
+            Command::Completions(completions) => completions.run(),
+            Command::Man(page) => page.run(),
         }
     }
 }

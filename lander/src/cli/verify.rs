@@ -12,7 +12,13 @@ use super::{Failure, Status, output};
 /// The most missed targets that the text names. The JSON has them all.
 const NAMED_TARGETS: usize = 20;
 
+const EXAMPLES: &str = "\
+Examples:
+  lander verify cave.txt flight.txt --fuel-cost 1 --json
+  lander solve cave.txt | lander verify cave.txt -";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Verify {
     #[command(flatten)]
     mission: MissionArgs,

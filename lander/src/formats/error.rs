@@ -58,7 +58,7 @@ pub enum Cause {
     #[error("the width and the height must each be from 1 to {}, not {}", Cave::MAX_SIDE, .0)]
     SideOutOfRange(String),
     #[error("the row has {length} squares, but the width is {width}")]
-    RowTooLong { length: usize, width: usize },
+    RowLength { length: usize, width: usize },
     #[error("too few rows: the height is {height}, but the file ends after {found}")]
     TooFewRows { found: usize, height: usize },
     #[error(
@@ -81,6 +81,27 @@ pub enum Cause {
     DottedFloor,
     #[error("a second base: the first `O` is at {first}")]
     SecondBase { first: Place },
+    #[error(
+        "a MovingAI map begins with the lines `type`, `height N`, `width N` and `map`, but this \
+         one has `{0}`"
+    )]
+    BadHeader(String),
+    #[error("the file ends in its header, before the line `map`")]
+    HeaderCutOff,
+    #[error("{} is no MovingAI terrain: `.`, `G` and `S` are open, and `@`, `O`, `T` and `W` are stone", describe(*.0))]
+    NotTerrain(char),
+    #[error("the PNG picture is cut off")]
+    PictureCutOff,
+    #[error("the PNG picture is damaged: {0}")]
+    DamagedPicture(String),
+    #[error("the PNG picture has too much data beside its pixels: save it without metadata")]
+    PictureMetadata,
+    #[error(
+        "a map of {width} by {height} squares takes {} before any search, which is more than the \
+         memory cap has room for",
+        bytesize::ByteSize(*bytes)
+    )]
+    MapBeyondMemory { width: u32, height: u32, bytes: u64 },
     #[error("{} is no jet setting: a flight is made of the digits 0 to 7", describe(*.0))]
     NotJets(char),
     #[error("the flight is longer than the limit of {MAX_FLIGHT_STEPS} steps")]

@@ -1,13 +1,13 @@
-//! The contest's map format: a width, a height, and a character for each square.
+//! A map in any of the formats, which are told apart by how the file begins.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::str::FromStr;
 
-use super::lines::Lines;
-use super::rows::Rows;
-use super::size::read_size;
-use super::{Cause, InputError};
+use super::{Cause, InputError, contest, moving_ai, picture};
 use crate::world::{Cave, Mission, MissionError, Square};
+
+/// Enough to see a file's first word, even below some blank lines.
+const TELLING_BYTES: u64 = 256;
 
 /// What a map file holds. Unlike a [`Mission`], it may lack a base or targets.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,13 +21,17 @@ pub struct Map {
 }
 
 impl Map {
+    fn unmarked(cave: Cave) -> Map {
+        Map { cave, base: None, targets: Vec::new() }
+    }
+
     /// The mission that this map marks.
     pub fn into_mission(self) -> Result<Mission, MissionError> {
         Mission::new(self.cave, self.base.ok_or(MissionError::NoBase)?, self.targets)
     }
 }
 
-/// Reads a map, holding only the cave's bits and one line.
+/// Reads a contest map, a MovingAI map or a PNG picture, holding only the cave's bits and a row.
 ///
 /// ```
 /// let map = lander::formats::read_map("4\n2\n O\n## +\n".as_bytes())?;
@@ -35,19 +39,34 @@ impl Map {
 /// # Ok::<(), lander::formats::InputError>(())
 /// ```
 pub fn read_map(reader: impl BufRead) -> Result<Map, InputError> {
-    let mut lines = Lines::new(reader);
-    let solid = read_size(&mut lines)?;
-    let mut rows = Rows::new(solid, lines.count() + 1);
-    while !rows.are_complete() {
-        match lines.read()? {
-            Some(line) => rows.push(line)?,
-            None => return rows.finish(),
-        }
+    read_map_within(reader, u64::MAX)
+}
+
+/// Like [`read_map`], but refuses a cave of more than `memory` bytes before it is allocated.
+pub fn read_map_within(mut reader: impl BufRead, memory: u64) -> Result<Map, InputError> {
+    let mut start = Vec::new();
+    reader.by_ref().take(TELLING_BYTES).read_to_end(&mut start)?;
+    let whole = start.as_slice().chain(reader);
+    if picture::begins(&start) {
+        picture::read(whole, memory).map(Map::unmarked)
+    } else if moving_ai::begins(&start) {
+        moving_ai::read(whole, memory).map(Map::unmarked)
+    } else {
+        contest::read(whole, memory)
     }
-    match lines.read_filled(|_| ())? {
-        Some(line) => Err(Cause::TooManyRows { height: rows.height() }.at(line.start())),
-        None => rows.finish(),
+}
+
+/// The stone that a reader carves, if it is within the limits and fits in `memory` bytes.
+pub(super) fn solid_within(width: u32, height: u32, memory: u64) -> Result<Cave, Cause> {
+    let out_of_range = || Cause::SideOutOfRange(format!("{width} and {height}"));
+    if width.max(height) > Cave::MAX_SIDE {
+        return Err(out_of_range());
     }
+    let bytes = u64::from(width * height).div_ceil(8);
+    if bytes > memory {
+        return Err(Cause::MapBeyondMemory { width, height, bytes });
+    }
+    Cave::solid(width, height).ok_or_else(out_of_range)
 }
 
 impl FromStr for Mission {

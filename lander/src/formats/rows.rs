@@ -60,7 +60,7 @@ impl Rows {
             length += 1;
         }
         if length > width {
-            return Err(Cause::RowTooLong { length, width }.at(line.after(width)));
+            return Err(Cause::RowLength { length, width }.at(line.after(width)));
         }
         for x in length..width {
             self.cave.dig(Square { x: x as i32, y });

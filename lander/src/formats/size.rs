@@ -10,8 +10,8 @@ use crate::world::Cave;
 /// The most characters of a line that a message repeats.
 const EXCERPT_LENGTH: usize = 40;
 
-/// Reads the size, and returns that much stone.
-pub(super) fn read_size(lines: &mut Lines<impl BufRead>) -> Result<Cave, InputError> {
+/// Reads the width and the height.
+pub(super) fn read_size(lines: &mut Lines<impl BufRead>) -> Result<(u32, u32), InputError> {
     let mut sides = Vec::new();
     while sides.len() < 2 {
         // If the size is missing, lines of spaces were the map's first rows.
@@ -24,15 +24,18 @@ pub(super) fn read_size(lines: &mut Lines<impl BufRead>) -> Result<Cave, InputEr
             return Err(explain_bad_size(lines, open_rows, sides.is_empty()));
         }
         for number in numbers {
-            let side = number.parse().ok().filter(|side| (1..=Cave::MAX_SIDE).contains(side));
-            sides
-                .push(side.ok_or_else(|| Cause::SideOutOfRange(excerpt(number)).at(line.start()))?);
+            sides.push(parse_side(number).map_err(|cause| cause.at(line.start()))?);
         }
     }
-    Ok(Cave::solid(sides[0], sides[1]).expect("both sides are in range"))
+    Ok((sides[0], sides[1]))
 }
 
-fn is_number(word: &str) -> bool {
+pub(super) fn parse_side(number: &str) -> Result<u32, Cause> {
+    let side = number.parse().ok().filter(|side| (1..=Cave::MAX_SIDE).contains(side));
+    side.ok_or_else(|| Cause::SideOutOfRange(excerpt(number)))
+}
+
+pub(super) fn is_number(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -89,7 +92,7 @@ impl Extent {
 }
 
 /// The start of `text`, with invisible characters spelt out.
-fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     let mut characters = text.trim().chars();
     let spell = |character: char| match Glyph::of(character) {
         Glyph::Invisible => format!("<U+{:04X}>", u32::from(character)),

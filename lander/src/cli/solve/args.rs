@@ -12,7 +12,14 @@ use crate::cli::Failure;
 use crate::cli::mission::MissionArgs;
 use crate::cli::source::Source;
 
+const EXAMPLES: &str = "\
+Examples:
+  lander solve cave.txt --minimize fuel -o flight.txt
+  lander solve cave.txt --memory 2GiB --time-limit 5m --checkpoint cave.ckpt
+  lander solve arena.map --base 3,4 --target 40,44 --target 24,5 --json";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Solve {
     #[command(flatten)]
     pub(super) mission: MissionArgs,

@@ -40,7 +40,7 @@ impl Solve {
         // A read from a terminal or a pipe may wait for ever, and must stay easy to interrupt.
         let is_quick_to_read = self.mission.map.path().is_some_and(Path::is_file);
         is_quick_to_read.then(|| stop_on_signals(&run)).transpose()?;
-        let mission = self.mission.read_mission()?;
+        let mission = self.mission.read_mission_within(resources::room_for_map(cap))?;
         (!is_quick_to_read).then(|| stop_on_signals(&run)).transpose()?;
 
         let resumed = self.checkpoint.as_deref().map(checkpoint::open).transpose()?.flatten();
@@ -82,8 +82,9 @@ impl Solve {
         let flight_file = self.output.as_deref().filter(|&path| path != "-");
         let (map, from) =
             (self.mission.map.path(), self.search.from.as_ref().and_then(|from| from.path()));
-        refuse_overwriting(flight_file, [map, checkpoint])?;
-        refuse_overwriting(trace, [map, from, checkpoint, flight_file])?;
+        let config = self.mission.config.as_deref();
+        refuse_overwriting(flight_file, [map, config, checkpoint])?;
+        refuse_overwriting(trace, [map, config, from, checkpoint, flight_file])?;
 
         let keeper = flight_file
             .map(|path| Keeper::new(path, mission, weights, run.budget().limit()))

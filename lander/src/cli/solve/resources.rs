@@ -106,6 +106,11 @@ impl ResourceArgs {
     }
 }
 
+/// What a map may take of `cap`. A small one is always read, so that its least cap can be named.
+pub fn room_for_map(cap: u64) -> u64 {
+    cap.saturating_sub(PROGRAM_BYTES).max(MIB / 4)
+}
+
 impl Allotment {
     pub fn check(&self) -> Result<(), Failure> {
         if self.cap < self.least {

@@ -1,0 +1,114 @@
+//! PNG pictures with a pixel for each square, decoded one row at a time.
+
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
+
+use png::{Decoder, DecodingError, Limits, Transformations};
+
+use super::map::solid_within;
+use super::{Cause, InputError};
+use crate::world::{Cave, Square};
+
+/// What the decoder may hold of a row and of the chunks beside the pixels.
+const DECODER_BYTES: usize = 1 << 20;
+
+/// The first column and row of a pass over the picture, and the distances between its pixels.
+struct Pass {
+    left: i32,
+    top: i32,
+    across: usize,
+    down: usize,
+}
+
+const WHOLE: [Pass; 1] = [Pass { left: 0, top: 0, across: 1, down: 1 }];
+/// The decoder would put these together only in a buffer for the whole picture.
+const ADAM7: [Pass; 7] = [
+    Pass { left: 0, top: 0, across: 8, down: 8 },
+    Pass { left: 4, top: 0, across: 8, down: 8 },
+    Pass { left: 0, top: 4, across: 4, down: 8 },
+    Pass { left: 2, top: 0, across: 4, down: 4 },
+    Pass { left: 0, top: 2, across: 2, down: 4 },
+    Pass { left: 1, top: 0, across: 2, down: 2 },
+    Pass { left: 0, top: 1, across: 1, down: 2 },
+];
+
+/// Whether a file that begins with `start` is a PNG, if perhaps a damaged one.
+pub(super) fn begins(start: &[u8]) -> bool {
+    start.starts_with(b"\x89PNG")
+}
+
+pub(super) fn read(reader: impl BufRead, memory: u64) -> Result<Cave, InputError> {
+    let mut decoder = Decoder::new_with_limits(Unseekable(reader), Limits { bytes: DECODER_BYTES });
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let header = decoder.read_header_info().map_err(explain)?;
+    let passes: &[Pass] = if header.interlaced { &ADAM7 } else { &WHOLE };
+    let mut cave = solid_within(header.width, header.height, memory)?;
+
+    let mut rows = decoder.read_info().map_err(explain)?;
+    let channels = rows.output_color_type().0.samples();
+    let (width, height) = (cave.width(), cave.height());
+    for pass in passes.iter().filter(|pass| pass.left < width) {
+        for y in (pass.top..height).step_by(pass.down) {
+            let row = rows.next_row().map_err(explain)?.ok_or(Cause::PictureCutOff)?;
+            let columns = (pass.left..width).step_by(pass.across);
+            for (x, pixel) in columns.zip(row.data().chunks_exact(channels)) {
+                if is_light(pixel) {
+                    cave.dig(Square { x, y });
+                }
+            }
+        }
+    }
+    rows.finish().map_err(explain)?;
+    Ok(cave)
+}
+
+/// Whether the pixel, laid on white, has a luminance of 128 or more by the weights of Rec. 601.
+fn is_light(pixel: &[u8]) -> bool {
+    let ([red, green, blue], alpha) = match *pixel {
+        [grey] => return grey >= 128,
+        [grey, alpha] => ([grey; 3], alpha),
+        [red, green, blue] => ([red, green, blue], u8::MAX),
+        [red, green, blue, alpha, ..] => ([red, green, blue], alpha),
+        [] => return false,
+    };
+    let [red, green, blue, alpha] = [red, green, blue, alpha].map(u32::from);
+    let thousandths = 299 * red + 587 * green + 114 * blue;
+    thousandths * alpha + 255_000 * (255 - alpha) >= 128_000 * 255
+}
+
+fn explain(error: DecodingError) -> Cause {
+    match error {
+        DecodingError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            Cause::PictureCutOff
+        }
+        DecodingError::IoError(error) => Cause::Io(error),
+        DecodingError::LimitsExceeded => Cause::PictureMetadata,
+        error => Cause::DamagedPicture(error.to_string()),
+    }
+}
+
+/// The decoder asks for [`Seek`] and never uses it, so a pipe will do.
+struct Unseekable<R>(R);
+
+impl<R: Read> Read for Unseekable<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl<R: BufRead> BufRead for Unseekable<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.0.fill_buf()
+    }
+
+    fn consume(&mut self, bytes: usize) {
+        self.0.consume(bytes);
+    }
+}
+
+impl<R> Seek for Unseekable<R> {
+    fn seek(&mut self, _: SeekFrom) -> io::Result<u64> {
+        Err(ErrorKind::NotSeekable.into())
+    }
+}

@@ -1,0 +1,194 @@
+//! MovingAI maps, PNG pictures, and missions placed by `--base` and `--target`.
+
+use std::fs;
+use std::io::Write;
+
+use flate2::write::ZlibEncoder;
+use lander::formats::{read_map, read_map_within};
+use lander::world::{Cave, Square};
+use png::{BitDepth, ColorType, Info};
+use proptest::prelude::*;
+
+use crate::support::{json, lander, seeded, shared, stderr};
+
+const GRID: &str = "type octile\nheight 3\nwidth 5\nmap\n@OTW@\n@.GS@\n@@@@@\n";
+const CONTEST: &str = "5\n3\n#####\n#O +#\n#####\n";
+
+fn cave(file: impl AsRef<[u8]>) -> Cave {
+    read_map(file.as_ref()).unwrap().cave
+}
+
+#[track_caller]
+fn assert_refused(file: impl AsRef<[u8]>, flags: &str, expected: &str) {
+    let mut solve = lander();
+    solve.args(["solve", "-"]).args(flags.split_whitespace()).write_stdin(file.as_ref());
+    let run = solve.assert().code(2);
+    assert!(stderr(&run).contains(expected), "{}", stderr(&run));
+}
+
+fn header(width: u32, height: u32, colour: ColorType, depth: BitDepth) -> Info<'static> {
+    let mut info = Info::with_size(width, height);
+    (info.color_type, info.bit_depth) = (colour, depth);
+    info
+}
+
+/// A PNG of these rows of samples. They are packed here, as the encoder cannot interlace.
+fn picture(info: Info, rows: impl IntoIterator<Item = Vec<u16>>) -> Vec<u8> {
+    let depth = info.bit_depth as usize;
+    let mut data = ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    for row in rows {
+        let bits: Vec<u8> = (row.iter())
+            .flat_map(|sample| (0..depth).rev().map(move |bit| (sample >> bit & 1) as u8))
+            .collect();
+        let byte = |bits: &[u8]| bits.iter().enumerate().map(|(at, bit)| bit << (7 - at)).sum();
+        let unfiltered: Vec<u8> = [0].into_iter().chain(bits.chunks(8).map(byte)).collect();
+        data.write_all(&unfiltered).unwrap();
+    }
+    let mut file = Vec::new();
+    let mut writer = png::Encoder::with_info(&mut file, info).unwrap().write_header().unwrap();
+    writer.write_chunk(png::chunk::IDAT, &data.finish().unwrap()).unwrap();
+    drop(writer);
+    file
+}
+
+fn grey_picture() -> Vec<u8> {
+    let rows = [vec![0; 5], vec![127, 128, 255, 200, 0], vec![0; 5]];
+    picture(header(5, 3, ColorType::Grayscale, BitDepth::Eight), rows)
+}
+
+#[test]
+fn every_format_gives_the_same_flight_from_standard_input() {
+    let flight = |file: &[u8]| {
+        let arguments = "solve - --json --base 1,1 --target 3,1".split(' ');
+        json(&lander().args(arguments).write_stdin(file).assert().success())["jets"].clone()
+    };
+    assert_eq!(flight(GRID.as_bytes()), flight(CONTEST.as_bytes()));
+    assert_eq!(flight(&grey_picture()), flight(CONTEST.as_bytes()));
+}
+
+#[test]
+fn a_grid_reads_the_same_however_it_is_saved() {
+    let windows = format!("\u{feff}\r\n{}\r\n", GRID.replace('\n', " \r\n"));
+    let swapped = GRID.replace("height 3\nwidth 5", "Width\t5\nHeight 3");
+    for text in [GRID, GRID.trim_end(), &windows, &swapped] {
+        assert_eq!(cave(text), cave(CONTEST));
+    }
+}
+
+#[test]
+fn a_damaged_grid_is_refused_with_the_place() {
+    let refused = |from, to, expected| assert_refused(GRID.replace(from, to), "", expected);
+    refused("width 5\n", "", "line 3, column 1: a MovingAI map begins with");
+    refused("width 5", "width 99999", "from 1 to 16384, not 99999");
+    refused("GS", "G+", "line 6, column 4: `+` is no MovingAI terrain");
+    refused("GS", "G", "line 6, column 5: the row has 4 squares");
+    refused("GS", "GSS", "line 6, column 6: the row has 6 squares");
+    refused("height 3", "height 4", "too few rows");
+    refused("height 3", "height 2", "line 7, column 1: too many rows");
+    assert_refused("type octile\n", "", "ends in its header");
+}
+
+#[test]
+fn a_place_that_is_missing_in_stone_or_off_the_map_is_refused() {
+    assert_refused(GRID, "--target 3,1", "give --base X,Y");
+    assert_refused(GRID, "--base 1,1", "give --target X,Y");
+    assert_refused(CONTEST, "--base 0,0", "square 0,0 is stone");
+    assert_refused(CONTEST, "--target -1,1", "-1,1 is not on the map, which goes from 0,0 to 4,2");
+    assert_refused(CONTEST, "--target 3", "a column and a row");
+}
+
+#[test]
+fn places_on_the_command_line_replace_the_maps_own() {
+    let arguments = "verify maps/three-targets.txt - --json --base 2,1 --target 20,1 --target 3,1";
+    let report = json(&lander().args(arguments.split(' ')).write_stdin("").assert().code(3));
+    assert_eq!(report["missed_targets"].to_string(), "[[3,1],[20,1]]");
+    assert_eq!(report["end_position"].to_string(), "[20,10]");
+}
+
+#[test]
+fn every_colour_type_and_depth_is_laid_on_white() {
+    use BitDepth::*;
+    use ColorType::*;
+    let check = |info: Info, stone_then_open: &[u16]| {
+        let file = picture(info, [stone_then_open.to_vec()]);
+        assert_eq!(cave(file), cave("2 1\n# \n"), "{stone_then_open:?}");
+    };
+    for depth in [One, Two, Four, Eight, Sixteen] {
+        let half = 1 << (depth as u8 - 1);
+        check(header(2, 1, Grayscale, depth), &[half - 1, half]);
+    }
+    for depth in [One, Two, Four, Eight] {
+        let mut info = header(2, 1, Indexed, depth);
+        (info.palette, info.trns) = (Some(vec![0; 6].into()), Some(vec![0].into()));
+        check(info, &[1, 0]);
+    }
+    for (depth, unit) in [(Eight, 1), (Sixteen, 257)] {
+        let scaled = |samples: &[u16]| samples.iter().map(|s| s * unit).collect::<Vec<_>>();
+        check(header(2, 1, GrayscaleAlpha, depth), &scaled(&[0, 128, 0, 127]));
+        check(header(2, 1, Rgb, depth), &scaled(&[255, 0, 255, 0, 255, 0]));
+        check(header(2, 1, Rgba, depth), &scaled(&[255, 0, 0, 255, 255, 0, 0, 100]));
+        let mut black_is_clear = header(2, 1, Rgb, depth);
+        black_is_clear.trns = Some(vec![0; 6].into());
+        check(black_is_clear, &[0, 0, 1, 0, 0, 0]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn an_interlaced_picture_of_any_size_is_put_together(
+        width in 1..20usize,
+        height in 1..20usize,
+        pixels in proptest::collection::vec(0..2u16, 400),
+    ) {
+        const PASSES: [&[u8; 8]; 8] = [
+            b"16462646", b"77777777", b"56565656", b"77777777",
+            b"36463646", b"77777777", b"56565656", b"77777777",
+        ];
+        let row = |pass, y: usize| -> Vec<u16> {
+            (0..width).filter(|x| PASSES[y % 8][x % 8] == pass).map(|x| pixels[20 * y + x]).collect()
+        };
+        let rows = (b'1'..=b'7').flat_map(|pass| (0..height).map(move |y| row(pass, y)));
+        let mut info = header(width as u32, height as u32, ColorType::Grayscale, BitDepth::One);
+        info.interlaced = true;
+        let cave = cave(picture(info, rows.filter(|row| !row.is_empty())));
+        for index in 0..cave.area() {
+            let square @ Square { x, y } = cave.square_at(index);
+            prop_assert_eq!(cave.is_open(square), pixels[(20 * y + x) as usize] == 1);
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_is_cut_or_changed_anywhere_is_refused() {
+    let whole = grey_picture();
+    for at in 0..whole.len() {
+        assert!(read_map(&whole[..at]).is_err(), "cut at {at}");
+        let mut changed = whole.clone();
+        changed[at] ^= 0x10;
+        assert!(read_map(&changed[..]).is_err(), "changed at {at}");
+    }
+    assert_refused(&whole[..50], "", "the PNG picture is cut off");
+}
+
+#[test]
+fn a_size_beyond_the_limits_or_the_cap_is_refused_from_the_header() {
+    let empty = |side| picture(header(side, side, ColorType::Rgba, BitDepth::Sixteen), []);
+    assert_refused(empty(2_000_000_000), "", "from 1 to 16384");
+    let grid = b"type octile\nheight 16384\nwidth 16384\nmap\n";
+    for file in [&empty(16_384)[..], grid, b"16384 16384\n"] {
+        assert_refused(file, "--memory 32MiB", "more than the memory cap has room for");
+    }
+    assert!(read_map_within(CONTEST.as_bytes(), 2).is_ok());
+    assert!(read_map_within(CONTEST.as_bytes(), 1).is_err());
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_benchmark_grids_have_as_many_open_squares_as_dots() {
+    for entry in fs::read_dir(shared("outside/movingai")).unwrap() {
+        let text = fs::read_to_string(entry.unwrap().path()).unwrap();
+        assert_eq!(cave(&text).open_squares(), text.matches(['.', 'G', 'S']).count());
+    }
+}
