@@ -14,6 +14,7 @@ mod mission;
 mod physics;
 mod pruning;
 mod random_maps;
+mod render;
 mod safe;
 mod solve;
 mod stopping;

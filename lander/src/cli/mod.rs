@@ -8,6 +8,7 @@ mod generate;
 mod man;
 mod mission;
 pub mod output;
+mod render;
 mod size;
 mod solve;
 mod source;
@@ -34,6 +35,8 @@ pub enum Command {
     Solve(Box<solve::Solve>),
     /// Replay a flight and score it
     Verify(verify::Verify),
+    /// Draw a map and a flight, as a picture or as a page that plays it
+    Render(render::Render),
     /// Make a map from a seed
     Generate(generate::Generate),
     /// Print a completion script for a shell
@@ -58,6 +61,7 @@ impl Command {
         match self {
             Command::Solve(solve) => solve.run(),
             Command::Verify(verify) => verify.run(),
+            Command::Render(render) => render.run(),
             Command::Generate(generate) => generate.run(),
             Command::Completions(completions) => completions.run(),
             Command::Man(page) => page.run(),

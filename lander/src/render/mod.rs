@@ -1,7 +1,23 @@
 //! Pictures of missions and flights.
+//!
+//! A [`Scene`] is drawn once, as SVG in the mission's own pixels. A still puts a legend under that
+//! drawing, a PNG is the still turned into pixels, and the page puts a player around it.
 
+mod floor;
 mod format;
+mod labels;
+mod legend;
+mod marks;
+mod page;
+mod palette;
 mod raster;
+mod scale;
+mod scene;
+mod still;
+mod track;
+mod trail;
 
 pub use format::{PictureFormat, UnknownFormat};
+pub use legend::Caption;
 pub use raster::{RasterError, png_from_svg};
+pub use scene::Scene;

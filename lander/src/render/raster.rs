@@ -8,6 +8,9 @@ use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, Options, Resolver
 /// The most pixels on a side.
 const MAX_SIDE: u32 = 8192;
 
+/// The width of each character of the built-in font, in ems.
+pub(super) const CHARACTER_WIDTH: f64 = 0.602;
+
 /// Why an SVG gave no PNG.
 #[derive(Debug, thiserror::Error)]
 pub enum RasterError {

@@ -38,9 +38,7 @@ impl Replay {
         let mut score = Score::default();
         let mut touched = Vec::new();
         for moment in &mut playback {
-            score.steps += 1;
-            score.fuel += u64::from(moment.jets.fuel());
-            score.wall_hits += u64::from(moment.step.hit_wall);
+            score.count(moment.jets, moment.step.hit_wall);
             touched.extend(moment.touched);
         }
         Replay {

@@ -103,3 +103,12 @@ pub struct Score {
     /// The steps in which it hit stone.
     pub wall_hits: u64,
 }
+
+impl Score {
+    /// Adds one step.
+    pub fn count(&mut self, jets: Jets, hit_wall: bool) {
+        self.steps += 1;
+        self.fuel += u64::from(jets.fuel());
+        self.wall_hits += u64::from(hit_wall);
+    }
+}

@@ -1,0 +1,80 @@
+//! `lander render`: draws a map, and a flight on it.
+
+use std::path::{Path, PathBuf};
+
+use lander::formats::read_flight;
+use lander::render::{Caption, PictureFormat, Scene};
+use lander::world::{Mission, Replay, Standing, Weights};
+
+use super::destination::{Destination, refuse_overwriting};
+use super::mission::MissionArgs;
+use super::source::Source;
+use super::wording::{self, counted};
+use super::{Failure, Status, output};
+
+#[derive(Debug, clap::Args)]
+pub struct Render {
+    #[command(flatten)]
+    mission: MissionArgs,
+
+    /// The file with the jet digits, or - for standard input
+    flight: Option<Source>,
+
+    /// The picture to write: .png, .svg, or .html for a page that plays the flight
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// The first line of the legend [default: the names of the files]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+}
+
+impl Render {
+    pub fn run(self) -> Result<Status, Failure> {
+        let format = PictureFormat::of(&self.output).map_err(Failure::bad_input)?;
+        self.mission.map.refuse_sharing_with(self.flight.as_ref())?;
+        let (map, config) = (self.mission.map.path(), self.mission.config.as_deref());
+        let flight = self.flight.as_ref().and_then(Source::path);
+        refuse_overwriting(Some(&self.output), [map, config, flight])?;
+        let destination = Destination::new(&self.output)?;
+        let weights = self.mission.weights()?;
+        let mission = self.mission.read_mission()?;
+        let flight = self.flight.as_ref().map(|source| source.read(read_flight)).transpose()?;
+
+        let scene = Scene::new(&mission, flight.as_ref());
+        let caption = Caption { title: self.title(), details: details(&mission, &scene, weights) };
+        let picture = scene.draw(format, &caption).map_err(Failure::system)?;
+        destination.replace(|file| file.write_all(&picture))?;
+        if let Some(shortfall) = scene.replay().and_then(shortfall) {
+            output::message(format_args!("the flight is {shortfall}"));
+        }
+        Ok(Status::Success)
+    }
+
+    /// Leaves the folders out, since pictures get passed around.
+    fn title(&self) -> String {
+        let sources = [Some(&self.mission.map), self.flight.as_ref()].into_iter().flatten();
+        let names = sources.filter_map(Source::path).filter_map(Path::file_name);
+        let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+        self.title.clone().unwrap_or_else(|| names.join(", "))
+    }
+}
+
+fn details(mission: &Mission, scene: &Scene, weights: Weights) -> Vec<String> {
+    let Some(replay) = scene.replay() else {
+        let (cave, targets) = (mission.cave(), counted(mission.targets().len() as u64, "target"));
+        return vec![format!("{} × {} squares, {targets}", cave.width(), cave.height())];
+    };
+    [wording::score(replay.score, weights)].into_iter().chain(shortfall(replay)).collect()
+}
+
+fn shortfall(replay: &Replay) -> Option<String> {
+    let reason = match (replay.standing, replay.missed.len()) {
+        (Standing::Complete, _) => return None,
+        (Standing::Crashed, _) => format!("crashed in step {}", replay.score.steps),
+        (Standing::Returned, _) => "did not land".into(),
+        (Standing::Flying, 0) => "did not return to the base".into(),
+        (Standing::Flying, missed) => format!("missed {}", counted(missed as u64, "target")),
+    };
+    Some(format!("incomplete: {reason}"))
+}
