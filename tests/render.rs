@@ -158,7 +158,7 @@ fn a_very_long_flight_is_sampled() {
 fn numbers_without_room_are_counted_in_the_legend() {
     let mission = format!("300 1\nO{}", "+".repeat(299)).parse().unwrap();
     let flight = "13".repeat(2000).parse().unwrap();
-    assert_says(&draw(&mission, Some(&flight), PictureFormat::Svg), "no room at this scale");
+    assert_says(&draw(&mission, Some(&flight), PictureFormat::Svg), "has no room for");
 }
 
 #[test]

@@ -73,7 +73,8 @@ impl<'a> Scene<'a> {
             (block > 1)
                 .then(|| format!("the cave is shaded in blocks of {block} × {block} squares")),
             (stride > 1).then(|| format!("the flight is drawn at one step in {stride}")),
-            (crowded > 0).then(|| format!("no room at this scale for {crowded} of the numbers")),
+            (crowded > 0)
+                .then(|| format!("the full view has no room for {crowded} of the numbers")),
         ];
         let notes = notes.into_iter().flatten().collect();
         Drawing {
