@@ -89,6 +89,10 @@ impl Marks {
             g font-size=(FONT_SIZE) stroke-linejoin="round" {
                 @for mark in &self.marks {
                     g transform={ "translate(" (mark.at.x) " " (mark.at.y) ")" } {
+                        // True to size, or a flight that only grazes it would seem to miss.
+                        @if mark.symbol != Symbol::End {
+                            path d="M-5 -5h10v10h-10z" fill=(palette::TEXT) fill-opacity="0.15" {}
+                        }
                         g class="mark" transform={ "scale(" (self.scale.pixels_per_dot()) ")" } {
                             (mark.symbol.draw())
                             @if let Some((number, label)) = mark.number { (draw_number(number, label)) }
