@@ -12,6 +12,7 @@ mod render;
 mod size;
 mod solve;
 mod source;
+mod sweep;
 mod verify;
 mod wording;
 
@@ -39,6 +40,8 @@ pub enum Command {
     Render(render::Render),
     /// Make a map from a seed
     Generate(generate::Generate),
+    /// Measure time, memory and cost over several settings
+    Sweep(Box<sweep::Sweep>),
     /// Print a completion script for a shell
     Completions(completions::Completions),
     /// Print a manual page
@@ -63,6 +66,7 @@ impl Command {
             Command::Verify(verify) => verify.run(),
             Command::Render(render) => render.run(),
             Command::Generate(generate) => generate.run(),
+            Command::Sweep(sweep) => sweep.run(),
             Command::Completions(completions) => completions.run(),
             Command::Man(page) => page.run(),
         }

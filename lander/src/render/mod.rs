@@ -18,6 +18,6 @@ mod track;
 mod trail;
 
 pub use format::{PictureFormat, UnknownFormat};
-pub use legend::Caption;
+pub use legend::{Caption, fitted};
 pub use raster::{RasterError, png_from_svg};
 pub use scene::Scene;

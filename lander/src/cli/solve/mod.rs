@@ -4,11 +4,11 @@ mod args;
 mod checkpoint;
 mod dry_run;
 mod keeper;
-mod machine;
+pub mod machine;
 mod progress;
 mod report;
 mod resources;
-mod signals;
+pub mod signals;
 mod trace;
 
 use std::path::Path;

@@ -28,8 +28,8 @@ pub fn die_on_signals() -> Result<(), Failure> {
     )
 }
 
-/// A hang-up stays ignored under `nohup`.
-fn heeded() -> impl Iterator<Item = i32> {
+/// The signals that ask for a stop. A hang-up stays ignored under `nohup`.
+pub fn heeded() -> impl Iterator<Item = i32> {
     STOPS.into_iter().filter(|&signal| signal != SIGHUP || !machine::is_ignored(signal))
 }
 

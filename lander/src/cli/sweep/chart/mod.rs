@@ -1,0 +1,71 @@
+//! Charts of lines and dots, and the file that one goes to.
+
+mod draw;
+mod scale;
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
+use lander::render::{PictureFormat, png_from_svg};
+
+pub use self::scale::Scale;
+use crate::cli::Failure;
+use crate::cli::destination::Destination;
+
+pub type Point = (f64, f64);
+
+pub struct Chart {
+    pub title: String,
+    pub subtitle: String,
+    /// From top to bottom.
+    pub panels: Vec<Panel>,
+}
+
+/// A pair of axes, each with its name, and what is drawn on them.
+pub struct Panel {
+    pub x: (&'static str, Scale),
+    pub y: (&'static str, Scale),
+    pub series: Vec<Series>,
+}
+
+/// All that has one colour.
+#[derive(Default)]
+pub struct Series {
+    pub name: String,
+    pub line: Vec<Point>,
+    pub dots: Vec<Dot>,
+    pub labels: Vec<(Point, String)>,
+}
+
+pub struct Dot {
+    pub at: Point,
+    pub is_cut_short: bool,
+}
+
+pub struct ChartFile {
+    file: Destination,
+    is_png: bool,
+}
+
+impl ChartFile {
+    pub fn new(path: &Path) -> Result<ChartFile, Failure> {
+        let is_png = match PictureFormat::of(path) {
+            Ok(PictureFormat::Png) => true,
+            Ok(PictureFormat::Svg) => false,
+            _ => {
+                let error = anyhow!("{} must end in .svg or .png", path.display());
+                return Err(Failure::bad_input(error));
+            }
+        };
+        Ok(ChartFile { file: Destination::new(path)?, is_png })
+    }
+
+    pub fn save(&self, chart: &Chart) -> Result<(), Failure> {
+        let encode = || {
+            let svg = draw::svg(chart)?;
+            anyhow::Ok(if self.is_png { png_from_svg(&svg)? } else { svg.into_bytes() })
+        };
+        let bytes = encode().context("cannot draw the chart").map_err(Failure::system)?;
+        self.file.replace(|file| file.write_all(&bytes))
+    }
+}

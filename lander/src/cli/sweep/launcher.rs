@@ -1,0 +1,99 @@
+//! Builds the commands for one mission.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufRead, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, anyhow};
+
+use super::row::complaint;
+use super::settings::Settings;
+use super::solve_options::SolveOptions;
+use crate::cli::source::Source;
+use crate::cli::{Failure, Status};
+
+pub struct Launcher<'a> {
+    program: PathBuf,
+    options: &'a SolveOptions,
+    map: Map<'a>,
+}
+
+enum Map<'a> {
+    File(&'a Path),
+    /// What came from a pipe, which can be read only once.
+    Copy(File),
+}
+
+impl<'a> Launcher<'a> {
+    /// Checks the mission, so that a bad one is one error and not a table of skipped runs.
+    pub fn new(source: &'a Source, options: &'a SolveOptions) -> Result<Launcher<'a>, Failure> {
+        let prepare = || {
+            let map = match source.path().filter(|path| path.is_file()) {
+                Some(path) => Map::File(path),
+                None => Map::Copy(tempfile::tempfile()?),
+            };
+            io::Result::Ok(Launcher { program: std::env::current_exe()?, options, map })
+        };
+        let launcher = prepare().context("cannot prepare the runs").map_err(Failure::system)?;
+        launcher.check_mission(source)?;
+        Ok(launcher)
+    }
+
+    pub fn solve(&self, settings: Settings) -> io::Result<Command> {
+        let options = ["--json".into(), "--quiet".into()].into_iter().chain(settings.options());
+        let options = options.map(OsString::from).chain(self.options.fixed.iter().cloned());
+        let mut command = self.command("solve", options);
+        if let Map::Copy(copy) = &self.map {
+            let mut copy = copy.try_clone()?;
+            copy.rewind()?;
+            command.stdin(copy);
+        }
+        Ok(command)
+    }
+
+    /// Verifies an empty flight. A piped map is copied as that process reads it, so the copy of an
+    /// endless or damaged one ends where the reader refuses it.
+    fn check_mission(&self, source: &Source) -> Result<(), Failure> {
+        let is_piped = matches!(self.map, Map::Copy(_));
+        let input = is_piped.then(|| source.read(Ok)).transpose()?;
+        let verify = || {
+            let mut command = self.command("verify", []);
+            let mut child = command.arg("/dev/null").stdin(Stdio::piped()).spawn()?;
+            let copied = match (input, &self.map, child.stdin.take()) {
+                (Some(input), Map::Copy(copy), Some(reader)) => tee(input, copy, reader),
+                _ => Ok(()),
+            };
+            let verified = child.wait_with_output();
+            copied.and(verified)
+        };
+        let verified =
+            verify().with_context(|| format!("cannot check {source}")).map_err(Failure::system)?;
+        if verified.status.code() == Some(Status::BadInput as i32) {
+            return Err(Failure::bad_input(anyhow!(complaint(&verified).unwrap_or_default())));
+        }
+        Ok(())
+    }
+
+    fn command(&self, name: &str, options: impl IntoIterator<Item = OsString>) -> Command {
+        let mut command = Command::new(&self.program);
+        command.arg(name).args(&self.options.mission).args(options).arg("--");
+        command.arg(if let Map::File(path) = self.map { path } else { Path::new("-") });
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+}
+
+/// Copies `input` for as long as `reader` takes it.
+fn tee(mut input: impl BufRead, mut copy: &File, mut reader: impl Write) -> io::Result<()> {
+    loop {
+        let bytes = input.fill_buf()?;
+        copy.write_all(bytes)?;
+        if bytes.is_empty() || reader.write_all(bytes).is_err() {
+            return Ok(());
+        }
+        let length = bytes.len();
+        input.consume(length);
+    }
+}

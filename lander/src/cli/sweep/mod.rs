@@ -1,0 +1,110 @@
+//! `lander sweep`: measures `solve` over several settings.
+//!
+//! Each run is a fresh process, since a process's peak memory never falls. It is also `solve` that
+//! says which combinations make no sense, by refusing them.
+
+mod args;
+mod chart;
+mod curves;
+mod launcher;
+mod machine;
+mod results;
+mod row;
+mod settings;
+mod solve_options;
+mod supervisor;
+mod table;
+mod trace;
+
+use anyhow::anyhow;
+use itertools::iproduct;
+
+pub use self::args::Sweep;
+use self::chart::ChartFile;
+use self::launcher::Launcher;
+use self::results::{Results, ResultsFile};
+use self::row::{Outcome, Row, RunStatus, foreseen_skip, overall_status};
+use self::supervisor::Supervisor;
+use self::table::Table;
+use super::destination::refuse_overwriting;
+use super::source::Source;
+use super::{Failure, Status, output};
+
+impl Sweep {
+    pub fn run(self) -> Result<Status, Failure> {
+        let input = self.draw_trace.as_ref().or(self.solve.map.as_ref());
+        let input =
+            input.ok_or_else(|| Failure::bad_input(anyhow!("give a map, or --draw-trace")))?;
+        refuse_overwriting(self.output.as_deref(), [input.path()])?;
+        refuse_overwriting(self.chart.as_deref(), [input.path(), self.output.as_deref()])?;
+        let chart = self.chart.as_deref().map(ChartFile::new).transpose()?;
+        match (&self.draw_trace, chart) {
+            (Some(trace), Some(chart)) => {
+                chart.save(&trace::chart(trace)?).map(|()| Status::Success)
+            }
+            (_, chart) => self.sweep(input, chart),
+        }
+    }
+
+    fn sweep(&self, map: &Source, chart: Option<ChartFile>) -> Result<Status, Failure> {
+        let file = self.output.as_deref().map(ResultsFile::new).transpose()?;
+        // This may wait on a terminal, so it comes while signals still kill.
+        let launcher = Launcher::new(map, &self.solve)?;
+        let mut supervisor = Supervisor::new()?;
+        let mut results = Results::new(map, &self.solve);
+        let table = Table::new(&self.solve.lists);
+        let print = |line| if self.json { Ok(()) } else { output::result(line) };
+
+        let mut printed = print(table.heading());
+        self.measure(&launcher, &mut supervisor, &mut results, |results| {
+            file.iter().for_each(|file| file.update(results));
+            if let Some(row) = results.runs.last().filter(|_| printed.is_ok()) {
+                printed = print(table.row(row));
+            }
+        });
+
+        // One output that fails must not cost the others.
+        let saved = file.map_or(Ok(()), |file| file.save(&results));
+        let drawn = chart.map_or(Ok(()), |chart| chart.save(&curves::chart(&results, self.axes)));
+        let reported = if self.json { output::json(&results) } else { printed };
+        saved.and(drawn).and(reported)?;
+        match overall_status(&results.runs) {
+            _ if supervisor.is_stopped() => Ok(Status::Signalled),
+            Status::BadInput => Err(Failure::bad_input(anyhow!("every combination was skipped"))),
+            Status::SystemFailed => Err(Failure::system(anyhow!("a run failed; see its note"))),
+            status => Ok(status),
+        }
+    }
+
+    /// Repeats come in rounds, so that a busy spell of the machine does not fall on one setting.
+    fn measure(
+        &self,
+        launcher: &Launcher,
+        supervisor: &mut Supervisor,
+        results: &mut Results,
+        mut after_row: impl FnMut(&Results),
+    ) {
+        let combinations: Vec<_> = self.solve.lists.combinations().collect();
+        for (round, &settings) in iproduct!(1..=self.repeat, &combinations) {
+            let was_skipped =
+                |row: &Row| row.settings == settings && row.outcome.status == RunStatus::Skipped;
+            if supervisor.is_stopped() {
+                return;
+            } else if results.runs.iter().any(was_skipped) {
+                continue;
+            }
+            let outcome = foreseen_skip(settings, &results.runs).unwrap_or_else(|| match launcher
+                .solve(settings)
+                .and_then(|command| supervisor.run(command))
+            {
+                Ok(process) => Outcome::of(&process),
+                Err(error) => Outcome::failed(format!("cannot run solve: {error}")),
+            });
+            // A stop that comes before the search has begun leaves nothing to record.
+            if outcome.seconds.is_some() || !supervisor.is_stopped() {
+                results.runs.push(Row { round, settings, outcome });
+                after_row(results);
+            }
+        }
+    }
+}

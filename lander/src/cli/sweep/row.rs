@@ -1,0 +1,114 @@
+//! What one run of a sweep came to.
+
+use std::process::Output;
+
+use lander::plan::{Method, Store};
+use serde::{Deserialize, Serialize};
+
+use super::settings::Settings;
+use crate::cli::Status;
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    /// Which repeat this is, from 1.
+    pub round: u16,
+    #[serde(flatten)]
+    pub settings: Settings,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+/// The JSON of `solve` without the flight, and why the run gave none or ended badly.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub status: RunStatus,
+    pub stop_reason: Option<String>,
+    pub cost: Option<u64>,
+    pub lower_bound: Option<u64>,
+    steps: Option<u64>,
+    fuel: Option<u64>,
+    wall_hits: Option<u64>,
+    pub method: Option<Method>,
+    pub store: Option<Store>,
+    pub threads: Option<u16>,
+    states: Option<u64>,
+    pub seconds: Option<f64>,
+    pub peak_memory_bytes: Option<u64>,
+    pub spilled_bytes: Option<u64>,
+    spill_written_bytes: Option<u64>,
+    spill_read_bytes: Option<u64>,
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunStatus {
+    Optimal,
+    Feasible,
+    NoFlight,
+    Stopped,
+    /// The combination makes no sense.
+    #[default]
+    Skipped,
+    /// The system failed, or the process died.
+    Failed,
+}
+
+impl Outcome {
+    pub fn skipped(reason: String) -> Outcome {
+        Outcome { status: RunStatus::Skipped, note: Some(reason), ..Outcome::default() }
+    }
+
+    pub fn failed(reason: String) -> Outcome {
+        Outcome { status: RunStatus::Failed, note: Some(reason), ..Outcome::default() }
+    }
+
+    /// Reads what a `solve --json` process left.
+    pub fn of(process: &Output) -> Outcome {
+        let ended_with = |status: Status| process.status.code() == Some(status as i32);
+        let note = complaint(process);
+        match serde_json::from_slice(&process.stdout) {
+            Ok(outcome) if ended_with(Status::SystemFailed) => {
+                Outcome { status: RunStatus::Failed, note, ..outcome }
+            }
+            Ok(outcome) => Outcome { note, ..outcome },
+            Err(_) if ended_with(Status::BadInput) => Outcome::skipped(note.unwrap_or_default()),
+            Err(_) => Outcome::failed(note.unwrap_or(format!("ended with {}", process.status))),
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.stop_reason.as_deref() == Some("finished")
+    }
+}
+
+/// The first line of what the process said on standard error.
+pub fn complaint(process: &Output) -> Option<String> {
+    let text = String::from_utf8_lossy(&process.stderr);
+    text.trim().lines().next().map(|line| line.trim_start_matches("error: ").into())
+}
+
+/// The outcome of `settings`, if `earlier` rows show that there is no point in running them.
+pub fn foreseen_skip(settings: Settings, earlier: &[Row]) -> Option<Outcome> {
+    earlier.iter().filter(|row| row.outcome.is_finished()).find_map(|row| {
+        let differs_only_in_threads = settings.threads != row.settings.threads
+            && Settings { threads: row.settings.threads, ..settings } == row.settings;
+        let store = row.outcome.store.filter(|&store| store != Store::Bits)?;
+        let is_repeat = earlier.iter().any(|row| row.settings == settings);
+        (differs_only_in_threads && !is_repeat && row.outcome.method == Some(Method::Exact))
+            .then(|| Outcome::skipped(format!("an exact search on {store} uses one thread")))
+    })
+}
+
+/// The exit status of a sweep that no signal stopped.
+pub fn overall_status(rows: &[Row]) -> Status {
+    let by_precedence = [
+        (RunStatus::Failed, Status::SystemFailed),
+        (RunStatus::Optimal, Status::Success),
+        (RunStatus::Feasible, Status::Success),
+        (RunStatus::NoFlight, Status::NoFlight),
+        (RunStatus::Stopped, Status::Stopped),
+    ];
+    let occurs = |status| rows.iter().any(|row| row.outcome.status == status);
+    by_precedence.into_iter().find(|&(run, _)| occurs(run)).map_or(Status::BadInput, |(_, all)| all)
+}

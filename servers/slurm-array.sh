@@ -1,0 +1,77 @@
+#!/bin/bash
+# Task N of a Slurm job array runs line N of TASKS as the arguments of `lander solve`:
+#
+#   sbatch --array=1-4 --cpus-per-task=8 --mem=16G servers/slurm-array.sh TASKS RESULTS_DIR
+#
+# Near its time limit a task saves a checkpoint and requeues itself. See docs/servers.md.
+#
+#SBATCH --job-name=lander
+#SBATCH --nodes=1
+#SBATCH --ntasks=1
+#SBATCH --time=04:00:00
+#SBATCH --signal=B:USR1@300
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -u
+
+# The rest is for this shell, and for the page cache that the spill and the checkpoint pass through.
+readonly MEMORY_PERCENT=85
+# A phase that cannot be saved, and is longer than the time limit, would be requeued for ever.
+readonly MAX_REQUEUES=${LANDER_MAX_REQUEUES:-20}
+readonly STOPPED_BY_SIGNAL=5
+
+refuse() {
+    echo "slurm-array.sh: $1" >&2
+    exit 2
+}
+
+solver='' is_near_limit='' is_ending='' was_interrupted=''
+stop_solver() {
+    was_interrupted=yes
+    [[ -z $solver ]] || kill -TERM "$solver" 2>/dev/null
+}
+trap 'is_near_limit=yes; stop_solver' USR1
+# TERM is a cancellation, or a preemption after which Slurm does any requeueing itself.
+trap 'is_ending=yes; stop_solver' TERM
+
+[[ $# -eq 2 ]] || refuse "usage: sbatch --array=1-N slurm-array.sh TASKS RESULTS_DIR"
+tasks=$1 results=$2 task=${SLURM_ARRAY_TASK_ID:-}
+[[ $task =~ ^[1-9][0-9]*$ ]] || refuse "submit this with --array=1-N; lines count from 1"
+mapfile -t lines <"$tasks" || refuse "cannot read $tasks"
+((task <= ${#lines[@]})) || refuse "$tasks has no line $task"
+read -ra arguments <<<"${lines[task - 1]}"
+[[ ${arguments[0]:-#} != \#* ]] || exit 0
+
+cores=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
+arguments+=(--threads "$cores")
+# Slurm gives these in MiB. With neither, or with --mem=0, lander goes by the cgroup and the node.
+mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * cores))}
+((mebibytes == 0)) || arguments+=(--memory "$((mebibytes * MEMORY_PERCENT / 100))MiB")
+
+mkdir -p -- "$results" || exit 1
+files=$results/$task
+echo "task $task, restart ${SLURM_RESTART_COUNT:-0}: lander solve ${arguments[*]}" >&2
+# In the background, since a shell runs no trap while it waits for a command in the foreground.
+"${LANDER:-lander}" solve "${arguments[@]}" \
+    --checkpoint="$files.checkpoint" --output="$files.flight" --json >"$files.json" &
+solver=$!
+[[ -z $was_interrupted ]] || stop_solver
+
+# A trap ends `wait` early, while the checkpoint is still being written.
+while true; do
+    was_interrupted=''
+    wait "$solver"
+    status=$?
+    [[ -n $was_interrupted ]] || break
+done
+solver=''
+
+# A solver that has only just started dies of the signal, with nothing to lose.
+((status != 128 + $(kill -l TERM))) || status=$STOPPED_BY_SIGNAL
+if [[ $status -eq $STOPPED_BY_SIGNAL && -n $is_near_limit && -z $is_ending ]]; then
+    if ((${SLURM_RESTART_COUNT:-0} < MAX_REQUEUES)); then
+        scontrol requeue "${SLURM_ARRAY_JOB_ID}_$task" && exit 0
+    fi
+    echo "task $task was not requeued; submit it again to go on" >&2
+fi
+exit "$status"

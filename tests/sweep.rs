@@ -1,0 +1,185 @@
+//! `lander sweep`.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use procfs::process::all_processes;
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+
+use crate::stopping::wait_for;
+use crate::support::{json, lander, map_text, root, stderr, stdout};
+
+fn sweep(arguments: &str) -> assert_cmd::Command {
+    let mut command = lander();
+    command.arg("sweep").args(arguments.split_whitespace());
+    command
+}
+
+fn column(results: &Value, key: &str) -> Value {
+    results["runs"].as_array().unwrap().iter().map(|run| run[key].clone()).collect()
+}
+
+fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+#[test]
+fn each_combination_has_a_row_with_its_cost_and_what_ran() {
+    let arguments = "maps/shafts.txt --store auto,packed --memory 64M,1G,64MiB --repeat 2 --json";
+    let results = json(&sweep(arguments).assert().success());
+    let solved = json(&lander().args(["solve", "maps/shafts.txt", "--json"]).assert().success());
+    assert_eq!(column(&results, "round"), json!([1, 1, 1, 1, 2, 2, 2, 2]));
+    assert_eq!(column(&results, "store"), json!(["bits", "bits", "packed", "packed"].repeat(2)));
+    assert_eq!(column(&results, "asked_memory_bytes"), json!([64 << 20, 1 << 30].repeat(4)));
+    assert_eq!(column(&results, "cost"), json!(vec![&solved["cost"]; 8]));
+    assert_eq!(column(&results, "status"), json!(vec!["optimal"; 8]));
+    assert!(results["machine"]["cores"].as_u64().unwrap() >= 1);
+}
+
+#[test]
+fn a_piped_map_and_the_missions_options_reach_every_run() {
+    let mut piped = sweep("- --minimize fuel --threads 1,2 --method exact --seed 3 --json");
+    let results = json(&piped.write_stdin(map_text("example.txt")).assert().success());
+    assert_eq!(column(&results, "cost"), json!([38, 38]));
+    assert_eq!(column(&results, "threads"), json!([1, 2]));
+}
+
+#[test]
+fn a_config_file_gives_lists_and_places_but_no_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("map.txt"), map_text("example.txt")).unwrap();
+    let config = "store = ['bits', 'packed']\nminimize = 'fuel'\nbase = '3,1'\n\
+                  checkpoint = 'saved'\noutput = 'flight'\ntrace = 'trace'\n";
+    fs::write(folder.path().join("job.toml"), config).unwrap();
+    let places = "map.txt --target 5,1 --target 7,1 --json";
+    let mut swept = sweep(&format!("{places} --config job.toml"));
+    let results = json(&swept.current_dir(&folder).assert().success());
+    let mut solve = lander();
+    solve.args(["solve", "--minimize=fuel", "--base=3,1"]).args(places.split(' '));
+    let solved = json(&solve.current_dir(&folder).assert().success());
+    assert_eq!(column(&results, "store"), json!(["bits", "packed"]));
+    assert_eq!(column(&results, "cost"), json!([solved["cost"], solved["cost"]]));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn senseless_combinations_are_skipped_once_with_their_reason() {
+    let arguments = "maps/adjacent.txt --store bits,hash --wall-cost 1000 --threads 1,2 --repeat 2";
+    let run = sweep(arguments).assert().success();
+    let count = |text| stdout(&run).matches(text).count();
+    assert_eq!(
+        [count("skipped"), count("cannot take the weights"), count("one thread"), count("optimal")],
+        [3, 2, 1, 2]
+    );
+}
+
+#[test]
+fn the_exit_status_is_that_of_the_best_run() {
+    sweep("maps/sealed.txt").assert().code(3);
+    sweep("maps/cavern.txt --time-limit 0s").assert().code(4);
+    sweep("maps/adjacent.txt --method exact --window 10,20").assert().code(2);
+    sweep("maps/adjacent.txt --memory 1M,64M").assert().success();
+}
+
+#[test]
+fn bad_input_is_refused_before_any_run() {
+    for (arguments, reason) in [
+        ("missing.txt", "missing.txt"),
+        ("Cargo.toml", "Cargo.toml"),
+        ("/dev/zero", "line 1"),
+        ("maps/adjacent.txt --threads 1,0", "--threads"),
+        ("maps/adjacent.txt --repeat 0", "--repeat"),
+        ("maps/adjacent.txt -o rows.txt", ".csv or .json"),
+        ("maps/adjacent.txt --chart chart.html", ".svg or .png"),
+        ("maps/adjacent.txt --draw-trace t.csv --chart chart.svg", "--draw-trace"),
+        ("--draw-trace Cargo.toml --chart chart.svg", "no trace"),
+        ("--draw-trace /dev/zero --chart chart.svg", "larger than"),
+    ] {
+        let run = sweep(arguments).assert().code(2).stdout("");
+        assert!(stderr(&run).contains(reason), "{arguments}: {}", stderr(&run));
+    }
+}
+
+#[test]
+fn a_file_name_stays_text_in_the_csv_and_in_the_chart() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "=1+1,\"<b>\n\u{1}.txt");
+    fs::write(folder.path().join(name), map_text("adjacent.txt")).unwrap();
+    let mut command = sweep("--fuel-cost 1 --memory 1M,64M -o rows.csv --chart chart.svg");
+    command.current_dir(&folder).arg(name).assert().success();
+
+    let mut file = csv::Reader::from_path(folder.path().join("rows.csv")).unwrap();
+    let rows: Vec<HashMap<String, String>> = file.deserialize().map(Result::unwrap).collect();
+    assert_eq!([&rows[0]["status"], &rows[1]["status"]], ["skipped", "optimal"]);
+    assert_eq!(rows[1]["map"], format!("'{name}"));
+    assert_eq!(rows[1]["options"], "'--fuel-cost=1");
+    assert!(!rows[1]["processor"].is_empty());
+    let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
+    assert!(chart.contains("&lt;b&gt;\u{fffd}\u{fffd}.txt") && chart.contains("peak memory"));
+}
+
+#[test]
+fn a_sweep_of_beams_draws_cost_against_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let chart = folder.path().join("chart.svg");
+    sweep("maps/shafts.txt --method corridor --beam 1,4 --chart").arg(&chart).assert().success();
+    let chart = fs::read_to_string(chart).unwrap();
+    assert!(chart.contains("\ncost\n") && chart.contains("beam 1"));
+}
+
+#[test]
+fn a_trace_is_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let (trace, chart) = (folder.path().join("trace.csv"), folder.path().join("trace.png"));
+    lander().args(["solve", "maps/example.txt", "--trace"]).arg(&trace).assert().success();
+    sweep("--draw-trace").arg(&trace).arg("--chart").arg(&chart).assert().success();
+    assert!(fs::read(chart).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (rows, (_, closed)) = (folder.path().join("rows.json"), std::io::pipe().unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lander"));
+    command.current_dir(root()).args(["sweep", "maps/adjacent.txt", "--repeat=2", "-o"]).arg(&rows);
+    assert!(command.stdout(closed).status().unwrap().success());
+    assert_eq!(column(&read_json(&rows), "round"), json!([1, 2]));
+}
+
+/// Starts a sweep of three rows: one skipped, one endless and one skipped. Returns it and the
+/// process of the second, once that is searching.
+fn endless_sweep(rows: &Path) -> (Child, Pid) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_lander"));
+    command.current_dir(root()).stdout(Stdio::null()).stderr(Stdio::null());
+    let arguments = "sweep maps/tour-12.txt --keep-going --time-limit 5m --memory 1M,1G,2M -o";
+    let sweep = command.args(arguments.split(' ')).arg(rows).spawn().unwrap();
+    wait_for(rows);
+    let solver = (0..6000).find_map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        let mut all = all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok());
+        all.find(|process| process.ppid as u32 == sweep.id() && process.num_threads > 1)
+    });
+    (sweep, Pid::from_raw(solver.unwrap().pid).unwrap())
+}
+
+#[test]
+fn a_signal_stops_the_run_and_keeps_every_row() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = folder.path().join("rows.json");
+    let (mut sweep, _) = endless_sweep(&rows);
+    kill_process(Pid::from_child(&sweep), Signal::INT).unwrap();
+    assert_eq!(sweep.wait().unwrap().code(), Some(5));
+    assert_eq!(column(&read_json(&rows), "stop_reason"), json!([null, "signal"]));
+}
+
+#[test]
+fn a_run_that_is_killed_does_not_lose_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = folder.path().join("rows.json");
+    let (mut sweep, solver) = endless_sweep(&rows);
+    kill_process(solver, Signal::KILL).unwrap();
+    assert_eq!(sweep.wait().unwrap().code(), Some(1));
+    assert_eq!(column(&read_json(&rows), "status"), json!(["skipped", "failed", "skipped"]));
+}
