@@ -66,7 +66,9 @@ proptest! {
     #[test]
     fn every_vector_form_reaches_the_states_of_the_plain_physics(mission in mission(9, 6, 1)) {
         let successors = |&robot: &Robot| Jets::USEFUL.map(|jets| robot.step(jets, mission.cave()).robot);
-        let reachable = pathfinding::prelude::bfs_reach(mission.start(), successors).count();
+        let reachable = pathfinding::prelude::bfs_reach(mission.start(), successors).flat_map(|robot| successors(&robot));
+        // The wave counts states as it steps to them, so the start only if there is a way back to it.
+        let reachable = reachable.collect::<rustc_hash::FxHashSet<_>>().len();
         for weights in [Weights::STEPS, Weights::FUEL, Weights::new(0, 2, 3).unwrap()] {
             let nowhere = Stages::in_order(vec![Square { x: 100, y: 100 }]);
             let course = Course::new(&mission, nowhere, weights);

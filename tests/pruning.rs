@@ -2,35 +2,75 @@
 
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
+use lander::plan::{Options, Store};
 use lander::space::wave::VectorForm;
-use lander::space::{Course, FlightSpace, NoBound, Proof, Stages, State, StepBound, Wave};
-use lander::world::Weights;
+use lander::space::{
+    ClimbBound, Course, FlightSpace, NoBound, Proof, Stages, State, StepBound, Wave,
+};
+use lander::world::{Rules, Weights};
 use proptest::prelude::*;
+use proptest::sample::select;
 
-use crate::random_maps::{mission, weights};
-use crate::support::seeded;
+use crate::random_maps::{mission, roomy_mission, weights};
+use crate::support::{seeded, solve_with};
 
 proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
     fn a_proof_against_the_optimum_finds_the_same_flight_as_the_whole_wave(
-        mission in mission(26, 14, 3),
+        (mission, rules) in prop_oneof![3 => (mission(26, 14, 3), Just(Rules::Contest)), 1 => (roomy_mission(20, 16, 2), select(&[Rules::Contest, Rules::Safe][..]))],
         (step, fuel, wall) in prop_oneof![Just((1, 0, 0)), (1..4_u32, 0..3_u32, 0..6_u32)],
     ) {
+        let mission = mission.under(rules);
         let (run, weights) = (Run::default(), Weights::new(step, fuel, wall).unwrap());
         let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), weights);
         let wave = || Wave::new(&course, VectorForm::default(), &run).unwrap();
         let mut whole = wave();
         let Some(goal) = whole.search(&mut KeepAll, &run).into_result().unwrap() else { return Ok(()) };
 
-        let bound = StepBound::new(&course, &run).unwrap();
-        let proof = |known_cost| Proof { bound: &bound, step_cost: step.into(), known_cost };
-        let mut pruned = wave();
-        let found = pruned.search(&mut proof(goal.cost), &run).into_result().unwrap().unwrap();
-        prop_assert_eq!(found.cost, goal.cost);
-        prop_assert_eq!(pruned.jets_to(&found, &run), whole.jets_to(&goal, &run));
-        prop_assert_eq!(wave().search(&mut proof(goal.cost - 1), &run).into_result(), Ok(None));
+        let flight = whole.jets_to(&goal, &run).unwrap();
+        for is_sharp in [false, true] {
+            let proof = |known_cost| {
+                let proof = Proof::new(&course, StepBound::new(&course, &run).unwrap(), known_cost);
+                if is_sharp { proof.sharpened(&course, &run).unwrap() } else { proof }
+            };
+            let mut pruned = wave();
+            let found = pruned.prove(&proof(goal.cost), &run).into_result().unwrap().unwrap();
+            prop_assert_eq!(found.cost, goal.cost);
+            prop_assert_eq!(&pruned.jets_to(&found, &run).unwrap(), &flight);
+            prop_assert_eq!(wave().prove(&proof(goal.cost - 1), &run).into_result(), Ok(None));
+        }
+    }
+
+    /// Consistency at each step, with 0 at the goal, makes the bound admissible.
+    #[test]
+    fn no_step_lowers_the_bound_by_climbs_by_more_than_one(
+        mission in prop_oneof![mission(26, 20, 2), roomy_mission(26, 20, 2)],
+        bursts in prop::collection::vec((0..6_usize, 1..14_usize), 1..60),
+    ) {
+        let (run, course) = (Run::default(), Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS));
+        let climbs = ClimbBound::<1>::new(&course, &StepBound::new(&course, &run).unwrap(), 5000, u64::MAX, &run).unwrap();
+        let space = FlightSpace { course: &course, bound: &climbs };
+        let mut state = space.start();
+        for choice in bursts.into_iter().flat_map(|(choice, steps)| vec![choice; steps]) {
+            let mut moves = Vec::new();
+            space.successors(&state, |next, _| moves.push(next));
+            for next in &moves {
+                prop_assert!(space.remaining_cost(&state) <= space.remaining_cost(next).saturating_add(1));
+                prop_assert!(!space.is_goal(next) || space.remaining_cost(next) == 0);
+            }
+            state = Some(moves[choice]).filter(|next| !space.is_goal(next)).unwrap_or(state);
+        }
+    }
+
+    #[test]
+    fn the_packed_store_finds_the_optimum_again_when_it_prunes_by_it(mission in mission(16, 14, 2), fuel in 0..2_u32) {
+        let weights = Weights::new(1, fuel, 0).unwrap();
+        let known = solve_with(&mission, weights, Options::default(), 1);
+        let options = Options { store: Store::Packed, from: known.flight, ..Options::default() };
+        let found = solve_with(&mission, weights, options, 1);
+        prop_assert_eq!((found.cost, found.cost.map(|_| found.lower_bound)), (known.cost, known.cost));
     }
 
     /// Any walk is a way to its end, so the bound from each of its states must be within its cost.

@@ -54,8 +54,9 @@ pub trait Linked: Numbered {
     /// The inverse of [`Linked::link`].
     fn unlink(&self, to: &Self::State, link: Link) -> Self::State;
 
-    /// The remaining cost of all the states in `region`, if they share one. This only saves time.
-    fn region_remaining_cost(&self, _region: u64) -> Option<Cost> {
-        None
+    /// [`Problem::remaining_cost`] for the states of `region`, by the low 16 bits of their numbers.
+    /// Override it if they can share some of the work.
+    fn remaining_costs_in(&self, region: u64) -> impl Fn(u16) -> Cost {
+        move |offset| self.remaining_cost(&self.state(region << 16 | u64::from(offset)))
     }
 }

@@ -1,11 +1,13 @@
 //! The search of every state that could lead to a cheapest flight.
 
 use engine::layered::KeepAll;
-use engine::store::{HashStore, PackedStore};
+use engine::store::PackedStore;
 use engine::{Cost, Halt, Outcome, Path, best_first};
 
 use super::{Job, NoFlight, Progress, Store};
-use crate::space::{Course, FlightSpace, Proof, Stages, StepBound, StepsToGo, Wave};
+use crate::space::{
+    ClimbBound, Course, FlightSpace, Proof, Stage, Stages, StepBound, StepsToGo, Wave,
+};
 
 /// Finds a cheapest flight, or proves that there is none.
 pub fn prove(job: &Job, progress: &Progress) -> Result<(), Halt> {
@@ -15,42 +17,59 @@ pub fn prove(job: &Job, progress: &Progress) -> Result<(), Halt> {
     let step_cost = Cost::from(plan.weights.step());
     // Where steps are free the bound is 0, and not worth its memory.
     let bound = (step_cost > 0).then(|| StepBound::new(&course, run)).transpose()?;
-    record.raise_bound(
-        step_cost * Cost::from(bound.steps_to_go(course.start_state().stage, mission.base())),
-    );
+    let steps = bound.as_ref().map_or(0, |bound| bound.steps_to_go(Stage::FIRST, mission.base()));
+    record.raise_bound(step_cost * Cost::from(steps));
 
-    let space = FlightSpace { course: &course, bound: &bound };
-    let path = match plan.store {
-        Store::Hash => best_first(&space, &mut HashStore::new(run), run),
-        Store::Packed => {
-            let mut store = PackedStore::new(&space, run);
-            job.saver.search(job, progress, &mut store, |store, run| best_first(&space, store, run))
+    let known_cost = progress.flight.as_ref().map(|flight| job.cost_of(flight));
+    let most_steps = known_cost.and_then(|cost| cost.checked_div(step_cost));
+    let most_steps =
+        most_steps.filter(|&steps| plan.packs_by_climbs() && steps <= ClimbBound::<1>::MAX_STEPS);
+    match (plan.store, bound, most_steps) {
+        (Store::Bits | Store::Auto, bound, _) => {
+            let proof = bound
+                .zip(known_cost)
+                .map(|(bound, cost)| Proof::new(&course, bound, cost).sharpened(&course, run));
+            prove_by_wave(job, progress, &course, proof.transpose()?)
         }
-        Store::Bits | Store::Auto => return prove_by_wave(job, progress, &course, bound),
+        (Store::Packed, Some(bound), Some(most_steps)) => {
+            let climbs = ClimbBound::<1>::new(&course, &bound, most_steps, u64::MAX, run)?;
+            drop(bound);
+            prove_by_states(job, progress, &FlightSpace { course: &course, bound: &climbs })
+        }
+        (_, bound, _) => {
+            prove_by_states(job, progress, &FlightSpace { course: &course, bound: &bound })
+        }
+    }
+}
+
+fn prove_by_states(
+    job: &Job,
+    progress: &Progress,
+    space: &FlightSpace<impl StepsToGo>,
+) -> Result<(), Halt> {
+    let outcome = if job.plan.store == Store::Hash {
+        engine::solve(space, job.run)
+    } else {
+        let mut store = PackedStore::new(space, job.run);
+        job.saver.search(job, progress, &mut store, |store, run| best_first(space, store, run))
     };
-    let Some(Path { states, cost }) = conclude(job, path)? else { return Ok(()) };
-    record.raise_bound(cost);
-    record.offer(course.jets_along(&states)?)
+    let Some(Path { states, cost }) = conclude(job, outcome)? else { return Ok(()) };
+    job.record.raise_bound(cost);
+    job.record.offer(space.course.jets_along(&states)?)
 }
 
 fn prove_by_wave(
     job: &Job,
     progress: &Progress,
     course: &Course,
-    bound: Option<StepBound>,
+    proof: Option<Proof>,
 ) -> Result<(), Halt> {
-    let step_cost = course.weights.step().into();
-    let known_cost = progress.flight.as_ref().map(|flight| job.cost_of(flight));
     let mut wave = Wave::new(course, job.plan.options.vectors, job.run)?;
-    let outcome = job.saver.search(job, progress, &mut wave, |wave, run| {
-        match bound.as_ref().zip(known_cost) {
-            Some((bound, known_cost)) => {
-                wave.search(&mut Proof { bound, step_cost, known_cost }, run)
-            }
-            None => wave.search(&mut KeepAll, run),
-        }
+    let outcome = job.saver.search(job, progress, &mut wave, |wave, run| match &proof {
+        Some(proof) => wave.prove(proof, run),
+        None => wave.search(&mut KeepAll, run),
     });
-    drop(bound);
+    drop(proof);
     let Some(goal) = conclude(job, outcome)? else { return Ok(()) };
     job.record.raise_bound(goal.cost);
     match wave.jets_to(&goal, job.run) {

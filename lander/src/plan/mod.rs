@@ -1,6 +1,6 @@
 //! The methods that find flights.
 //!
-//! A [`Plan`] lists phases. Each reads the [`Progress`] of those before it, and puts what it finds
+//! A [`Plan`] lists phases. Each reads what those before it have left, and puts what it finds
 //! in the [`Record`].
 
 mod checkpoint;

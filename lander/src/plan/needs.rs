@@ -6,7 +6,7 @@ use engine::store::HashStore;
 use super::improve::{WINDOW_STATES, states_for};
 use super::{Method, Phase, Plan, Store};
 use crate::space::wave::Tile;
-use crate::space::{Distances, State, Wave};
+use crate::space::{ClimbBound, Distances, State, Wave};
 use crate::world::Mission;
 
 const MIB: u64 = 1 << 20;
@@ -128,6 +128,9 @@ impl<'a> Sizes<'a> {
         let is_pruned = self.plan.weights.step() > 0;
         let bound = if is_pruned { self.stops * self.field } else { 0 };
         let (squares, tiles) = (self.open_squares * stages, self.tiles * stages);
+        let has_climbs = self.plan.store == Store::Packed && self.plan.packs_by_climbs();
+        let bound =
+            bound + if has_climbs { squares * ClimbBound::<1>::SQUARE_BYTES as u64 } else { 0 };
         let (pages, front) = match self.plan.store {
             Store::Hash => {
                 return Needs {

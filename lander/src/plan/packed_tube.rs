@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::job::Flown;
 use super::{Job, Progress, Store};
 use crate::space::{Course, FlightSpace, Stage, Stages, State, StepsToGo, UNREACHABLE, Wave};
-use crate::world::{Replay, Square};
+use crate::world::{Replay, Robot, Square};
 
 /// Steps of the old flight that are replaced at a time.
 const STRETCH: usize = 120;
@@ -87,11 +87,12 @@ impl<'a> Lining<'a> {
 }
 
 impl StepsToGo for Lining<'_> {
-    fn steps_to_go(&self, Stage(stage): Stage, square: Square) -> u32 {
-        match self.stops.get(usize::from(stage)) {
+    fn steps_in(&self, Stage(stage): Stage, square: Square) -> impl Fn(Robot) -> u32 {
+        let steps = match self.stops.get(usize::from(stage)) {
             _ if !self.squares.contains(&square) => UNREACHABLE,
             Some(&stop) => square.moves_to(stop).saturating_sub(1) + self.later[usize::from(stage)],
             None => 0,
-        }
+        };
+        move |_| steps
     }
 }

@@ -16,9 +16,12 @@ const MODEST_PRUNED_WORK: u64 = 4_000_000;
 const MODEST_WAVE_WORK: u64 = 250_000;
 const MODEST_SCALAR_WORK: u64 = 10_000;
 
+/// Up to this, the packed store's table of climbs stays below 100 MiB.
+const CLIMB_TABLE_WORK: u64 = 100_000;
+
 /// The widths of beam, as for fewest steps, that find a flight to prune by and a flight to keep.
-const FIRST_BEAM: u32 = 1;
-const FINAL_BEAM: u32 = 12;
+const FIRST_BEAM: u32 = 3;
+const FINAL_BEAM: u32 = 16;
 /// Long windows change the flight roughly, so middling ones come again after them.
 const WINDOWS: [u32; 10] = [12, 20, 28, 36, 48, 64, 90, 32, 42, 56];
 
@@ -161,9 +164,14 @@ impl Plan {
     /// needs more, since a robot that has just fallen leads by far and has gained nothing.
     pub(super) fn beam_like(&self, for_steps: u32) -> u32 {
         let width =
-            if self.weights.step() >= self.weights.fuel() { for_steps } else { 2 * for_steps + 8 };
+            if self.weights.step() >= self.weights.fuel() { for_steps } else { 2 * for_steps + 4 };
         // Under safe rules the leader may be too fast to survive.
         width + if self.rules == Rules::Safe { 6 } else { 0 }
+    }
+
+    /// Whether a proof on the packed store makes a table of climbs, which cannot spill.
+    pub(super) fn packs_by_climbs(&self) -> bool {
+        self.weights.step() > 0 && self.proof_work().is_some_and(|work| work <= CLIMB_TABLE_WORK)
     }
 
     fn is_modest_proof(&self, patience: u64) -> bool {

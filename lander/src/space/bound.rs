@@ -4,7 +4,7 @@ use engine::memory::Reservation;
 use engine::{Halt, Run};
 
 use super::{Corners, Course, Distances, Stage, Stages, StepsToGo};
-use crate::world::Square;
+use crate::world::{Robot, Square};
 
 /// How far beyond the farthest stop the bound keeps rising, in squares.
 const MARGIN: u32 = 200;
@@ -44,6 +44,19 @@ impl StepBound {
         Ok(bound)
     }
 
+    /// The bound for all the states in `square` at `stage`, or [`UNREACHABLE`](super::UNREACHABLE).
+    #[inline]
+    pub fn steps_to_go(&self, stage: Stage, square: Square) -> u32 {
+        self.by_best_stop(stage, |stop| self.to_stop[stop].from(square))
+    }
+
+    /// The least steps from the base to `square` at `stage`, for stops in any order. These moves
+    /// can be undone, so that is the way home by the stops that have been touched.
+    #[inline]
+    pub fn steps_so_far(&self, stage: Stage, square: Square) -> u32 {
+        self.steps_to_go(self.stages.mirror(stage), square)
+    }
+
     #[inline]
     fn by_best_stop(&self, stage: Stage, distance_to: impl Fn(usize) -> u32) -> u32 {
         let row = usize::from(stage.0) * self.to_stop.len();
@@ -54,7 +67,8 @@ impl StepBound {
 
 impl StepsToGo for StepBound {
     #[inline]
-    fn steps_to_go(&self, stage: Stage, square: Square) -> u32 {
-        self.by_best_stop(stage, |stop| self.to_stop[stop].from(square))
+    fn steps_in(&self, stage: Stage, square: Square) -> impl Fn(Robot) -> u32 {
+        let steps = self.steps_to_go(stage, square);
+        move |_| steps
     }
 }

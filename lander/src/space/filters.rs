@@ -1,4 +1,4 @@
-//! The filters that keep a wave to part of the cave.
+//! The filters that keep a wave to a corridor.
 
 use engine::layered::{Filter, Region, Verdict};
 use engine::memory::{Reservation, map_bytes};
@@ -6,33 +6,11 @@ use engine::{Cost, Halt, Run};
 use rustc_hash::FxHashMap;
 
 use super::wave::Tile;
-use super::{Course, Guide, State, StepBound, StepsToGo};
+use super::{Course, Guide, State};
 use crate::world::SQUARE_PIXELS;
 
 fn keep_if(wanted: bool) -> Result<Verdict, Halt> {
     Ok(if wanted { Verdict::Keep } else { Verdict::Retire })
-}
-
-/// Keeps the tiles from which a flight can still finish at a known cost, ties included.
-///
-/// Costs only rise, so a tile that fails once fails for good.
-pub struct Proof<'a> {
-    /// The steps that are left at least.
-    pub bound: &'a StepBound,
-    /// The price of each.
-    pub step_cost: Cost,
-    /// The cost of a flight.
-    pub known_cost: Cost,
-}
-
-impl Filter for Proof<'_> {
-    #[inline]
-    fn verdict(&self, region: Region, cost: Cost) -> Result<Verdict, Halt> {
-        let tile = Tile::from(region);
-        let to_go =
-            |square| self.step_cost * Cost::from(self.bound.steps_to_go(tile.stage, square));
-        keep_if(tile.squares().any(|square| cost + to_go(square) <= self.known_cost))
-    }
 }
 
 /// A beam's price of depth when only fuel counts.
@@ -95,8 +73,13 @@ impl Filter for Beam<'_> {
     fn layer_done(&mut self, entered: &[Region]) -> Result<(), Halt> {
         let mut rear = self.rear;
         for &region in entered {
-            // A tile may reach across a thin wall, so only its worst square is sure to be matched.
-            let leader = self.distances(region.into())?.max();
+            // In a tile that reaches across a thin wall, only the worst square is sure to be matched.
+            let (best, worst) =
+                self.distances(region.into())?.fold((u64::MAX, 0), |(best, worst), distance| {
+                    (distance.min(best), distance.max(worst))
+                });
+            let is_one_room = worst <= best.saturating_add(Tile::SQUARES_ACROSS.into());
+            let leader = (best <= worst).then_some(if is_one_room { best } else { worst });
             rear = rear.min(leader.map_or(rear, |leader| leader + self.width));
         }
         self.rear = rear;

@@ -10,15 +10,16 @@ const VELOCITY_BITS: u32 = 9;
 
 /// A consistent lower bound on the steps that are left.
 pub trait StepsToGo: Sync {
-    /// The bound for all the states in `square` at `stage`, or [`UNREACHABLE`] to leave them out.
-    fn steps_to_go(&self, stage: Stage, square: Square) -> u32;
+    /// The bound for any robot in `square` at `stage`, or [`UNREACHABLE`] to leave it out.
+    fn steps_in(&self, stage: Stage, square: Square) -> impl Fn(Robot) -> u32;
 }
 
 /// `None` bounds nothing.
 impl<B: StepsToGo> StepsToGo for Option<B> {
     #[inline]
-    fn steps_to_go(&self, stage: Stage, square: Square) -> u32 {
-        self.as_ref().map_or(0, |bound| bound.steps_to_go(stage, square))
+    fn steps_in(&self, stage: Stage, square: Square) -> impl Fn(Robot) -> u32 {
+        let steps = self.as_ref().map(|bound| bound.steps_in(stage, square));
+        move |robot| steps.as_ref().map_or(0, |steps| steps(robot))
     }
 }
 
@@ -33,8 +34,8 @@ pub struct FlightSpace<'a, B> {
 
 impl<B: StepsToGo> FlightSpace<'_, B> {
     #[inline]
-    fn cost_to_go(&self, stage: Stage, square: Square) -> Cost {
-        match self.bound.steps_to_go(stage, square) {
+    fn cost_of(&self, steps: u32) -> Cost {
+        match steps {
             UNREACHABLE => DEAD_END,
             steps => Cost::from(steps) * Cost::from(self.course.weights.step()),
         }
@@ -70,7 +71,7 @@ impl<B: StepsToGo> Problem for FlightSpace<'_, B> {
 
     #[inline]
     fn remaining_cost(&self, state: &State) -> Cost {
-        self.cost_to_go(state.stage, state.robot.position.square())
+        self.cost_of(self.bound.steps_in(state.stage, state.robot.position.square())(state.robot))
     }
 }
 
@@ -116,9 +117,10 @@ impl<B: StepsToGo> Linked for FlightSpace<'_, B> {
     }
 
     #[inline]
-    fn region_remaining_cost(&self, region: u64) -> Option<Cost> {
+    fn remaining_costs_in(&self, region: u64) -> impl Fn(u16) -> Cost {
         let (stage, square) = split_region(region);
-        Some(self.cost_to_go(stage, square))
+        let steps = self.bound.steps_in(stage, square);
+        move |offset| self.cost_of(steps(self.state(region << 16 | u64::from(offset)).robot))
     }
 }
 

@@ -83,6 +83,11 @@ impl Stages {
         State { robot: step.robot, stage }
     }
 
+    /// For stops in any order, the stage that awaits just those that `stage` has touched.
+    pub fn mirror(&self, Stage(stage): Stage) -> Stage {
+        Stage(self.all_unordered() & !stage.min(self.all_unordered()))
+    }
+
     /// The stops that a flight in order touches between two stages.
     pub fn stops_between(&self, first: Stage, last: Stage) -> &[Square] {
         let place = |stage: Stage| self.stops.len().min(stage.0.into());

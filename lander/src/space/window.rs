@@ -4,14 +4,14 @@ use engine::{DEAD_END, Estimate, Halt, Improvable, Run};
 
 use super::axis_bound::AxisBound;
 use super::{Corners, Distances, FlightSpace, Stage, State, StepsToGo};
-use crate::world::{Score, Square};
+use crate::world::{Robot, Score, Square};
 
 /// The bound of a space in which only windows are searched, each with a bound of its own.
 pub struct NoBound;
 
 impl StepsToGo for NoBound {
-    fn steps_to_go(&self, _: Stage, _: Square) -> u32 {
-        0
+    fn steps_in(&self, _: Stage, _: Square) -> impl Fn(Robot) -> u32 {
+        |_| 0
     }
 }
 

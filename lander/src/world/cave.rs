@@ -127,6 +127,17 @@ impl Terrain for Cave {
     }
 }
 
+/// For a line of up to 12 squares, a bit for each pixel: whether the robot fits there, going by that
+/// line alone. On a square's first pixel it covers that square, and on the others the next one too.
+#[inline]
+pub fn room_along(squares: i32, is_open: impl Fn(i32) -> bool) -> u128 {
+    let pixels = |square| match (is_open(square), is_open(square + 1)) {
+        (true, true) => (1 << SQUARE_PIXELS) - 1,
+        (open, _) => u128::from(open),
+    };
+    (0..squares).fold(0, |room, square| room | pixels(square) << (square * SQUARE_PIXELS))
+}
+
 /// The 4 × 4 squares around a robot. It answers for positions up to a step away, in one test.
 #[derive(Clone, Copy, Debug)]
 pub struct Surroundings {

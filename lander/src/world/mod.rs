@@ -11,7 +11,7 @@ mod replay;
 mod safety;
 mod weights;
 
-pub use cave::{Cave, Surroundings, Terrain};
+pub use cave::{Cave, Surroundings, Terrain, room_along};
 pub use flight::Flight;
 pub use geometry::{MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity};
 pub use jets::Jets;

@@ -6,6 +6,7 @@
 
 mod kernel;
 mod mail;
+mod meeting;
 mod notes;
 mod outbox;
 mod saving;
@@ -18,6 +19,7 @@ use rayon::prelude::*;
 
 pub use self::kernel::{Address, Filter, KeepAll, Kernel, Region, Verdict};
 use self::mail::{Letter, Mail, Turn, share_out};
+use self::meeting::Meeting;
 pub use self::notes::MAX_NOTE_BYTES;
 use self::notes::Sheet;
 use self::tables::Tables;
@@ -158,7 +160,12 @@ impl Layers {
             Some(worker) => worker.sweep(&job, share),
             idle => idle.insert(Worker::new(kernel, run)?).sweep(&job, share),
         };
-        let results: Vec<_> = shares.into_par_iter().zip(workers).map(sweep).collect();
+        let meeting = Meeting::of(shares.len());
+        let results: Vec<_> = shares
+            .into_par_iter()
+            .zip(workers)
+            .map(|task| meeting.attend(|| sweep(task)))
+            .collect();
 
         let mut states = 0;
         for worker in &workers[..results.len()] {

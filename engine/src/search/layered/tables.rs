@@ -77,7 +77,9 @@ impl Tables {
         retired.sort_unstable();
         self.cover(retired.len())?;
         for region in retired {
-            if let (Some(page), 1..) = (self.live.remove(&region), kept_bytes) {
+            if let (Some(page), 1..) = (self.live.remove(&region), kept_bytes)
+                && !self.kept.contains_key(&region)
+            {
                 let head = &page.pin()?[..kept_bytes];
                 self.kept.insert(region, self.kept_writer.write(&[head], self.memory.budget())?);
             }
@@ -93,8 +95,9 @@ impl Tables {
             Ok(true)
         };
         match (self.live.get(&region), self.kept.get(&region)) {
-            (Some(page), _) => copy(&page.pin()?[..]),
+            // A search that is resumed with a laxer filter may enter a retired region anew.
             (_, Some(parcel)) => copy(&parcel.pin()?),
+            (Some(page), None) => copy(&page.pin()?[..]),
             (None, None) => Ok(false),
         }
     }

@@ -14,7 +14,7 @@ use std::io::{Read, Write};
 use bitvec::slice::BitSlice;
 
 use self::links::Links;
-use self::offers::{Group, Offer, Offers};
+use self::offers::{Group, Offers};
 use self::queue::Queue;
 use self::record::{Entry, Record, region_of};
 use self::settled::Settled;
@@ -65,14 +65,25 @@ impl PackedStore {
     #[inline(never)]
     fn queue_offers<P: Linked>(&mut self, problem: &P) -> Result<(), Halt> {
         let PackedStore { offers, settled, queue, spare, .. } = self;
-        let mut enqueue = |region, cost, remaining, offers: &mut [Offer]| {
-            if remaining == DEAD_END {
-                return Ok(());
+        offers.drain(|&mut Group { region, cost, ref mut offers }| {
+            if offers.iter().fold(false, |any, offer| any | (offer.offset() >= P::REGION_STATES)) {
+                return Err(Halt::Contract("a state's number is beyond the end of its region"));
             }
-            let estimate = add_costs(cost, remaining)?;
-            if estimate < queue.estimate() {
+            // Settled states count here too: a cheaper way to one is the very sign of inconsistency.
+            let remaining = problem.remaining_costs_in(region);
+            let mut least = DEAD_END;
+            let offers = keep(offers, |offer| {
+                let remaining = remaining(offer.offset() as u16);
+                least = least.min(remaining);
+                remaining != DEAD_END
+            });
+            if cost.saturating_add(least) < queue.estimate() {
                 return Err(Halt::Contract("the remaining cost is not consistent"));
             }
+            if offers.is_empty() {
+                return Ok(());
+            }
+
             let (_, mut bits) = settled.pin(region)?;
             spare.clear();
             spare.extend(
@@ -82,25 +93,16 @@ impl PackedStore {
             let entries = settle(spare, &mut bits);
             entries.iter().for_each(|entry| bits.set(entry.offset(), false));
             drop(bits);
-            if entries.is_empty() {
-                Ok(())
-            } else {
-                queue.push(estimate, cost, Record { region, entries })
-            }
-        };
-        offers.drain(|&mut Group { region, cost, ref mut offers }| {
-            if offers.iter().fold(false, |any, offer| any | (offer.offset() >= P::REGION_STATES)) {
-                return Err(Halt::Contract("a state's number is beyond the end of its region"));
-            }
-            if let Some(remaining) = problem.region_remaining_cost(region) {
-                return enqueue(region, cost, remaining, offers);
-            }
-            let remaining = |offer: &Offer| {
-                problem.remaining_cost(&problem.state(offer.entry().number(region)))
-            };
-            offers.sort_by_cached_key(remaining);
-            let mut alike = offers.chunk_by_mut(|a, b| remaining(a) == remaining(b));
-            alike.try_for_each(|offers| enqueue(region, cost, remaining(&offers[0]), offers))
+
+            let remaining = |entry: &Entry| remaining(entry.offset() as u16);
+            entries.sort_by_key(remaining);
+            entries.chunk_by(|a, b| remaining(a) == remaining(b)).try_for_each(|entries| {
+                queue.push(
+                    add_costs(cost, remaining(&entries[0]))?,
+                    cost,
+                    Record { region, entries },
+                )
+            })
         })
     }
 
@@ -140,20 +142,20 @@ impl PackedStore {
 
 /// Sets the bits of `entries`, and returns those whose bits were clear.
 #[inline]
-fn settle<'a>(entries: &'a mut [Entry], bits: &mut BitSlice) -> &'a [Entry] {
+fn settle<'a>(entries: &'a mut [Entry], bits: &mut BitSlice) -> &'a mut [Entry] {
     keep(entries, |entry| !bits.replace(entry.offset(), true))
 }
 
 /// Moves the wanted items to the front, with no branch to mispredict.
 #[inline(always)]
-fn keep<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) -> &[T] {
+fn keep<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) -> &mut [T] {
     let mut kept = 0;
     for index in 0..items.len() {
         let item = items[index];
         items[kept] = item;
         kept += usize::from(wanted(item));
     }
-    &items[..kept]
+    &mut items[..kept]
 }
 
 impl<P: Linked> Store<P> for PackedStore {

@@ -15,8 +15,8 @@ use crate::world::{Robot, Velocity};
 /// The legs between each stop and this many nearest are flown, both ways.
 const FLOWN_NEIGHBOURS: usize = 4;
 /// The widths of beam, as for fewest steps, that measure a leg and that compare whole orders.
-const LEG_BEAM: u32 = 1;
-const TRIAL_BEAM: u32 = 1;
+const LEG_BEAM: u32 = 4;
+const TRIAL_BEAM: u32 = 4;
 const TRIALS: usize = 8;
 
 /// What a flight from rest on one stop to a touch of another costs.

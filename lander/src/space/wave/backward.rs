@@ -76,8 +76,6 @@ impl VectorWork for Retreat<'_, '_> {
 
     #[inline(always)]
     fn run(mut self, vectors: impl Vectors) -> Result<(), Halt> {
-        let Scratch { states, thrust, moves, .. } = &mut *self.scratch;
-        self.post.receive(vectors, [states, thrust, moves])?;
         let page = self.post.visit.table()?;
         let mut page = page.pin_mut()?;
         let (table, is_new) = Table::open(&mut page, self.post.tile, self.course.cave);
@@ -85,6 +83,9 @@ impl VectorWork for Retreat<'_, '_> {
             let arrivals: &mut Arrivals = &mut table.arrivals;
             self.forward.read_head(self.post.visit.region(), bytemuck::bytes_of_mut(arrivals))?;
         }
+
+        let Scratch { states, thrust, moves, .. } = &mut *self.scratch;
+        self.post.receive(vectors, table, [states, thrust, moves])?;
 
         let step_cost = Cost::from(self.course.weights.step());
         loop {
@@ -254,7 +255,10 @@ impl Retreat<'_, '_> {
             (two_jets, 2 * weights.fuel(), Phase::State),
         ];
         for (set, cost, phase) in dearer.into_iter().filter(|(set, ..)| !set.is_empty()) {
-            outgoing.defer(vectors, set, reverse, &mut self.post, (cost.into(), phase))?;
+            for (motion, plane) in set.drain() {
+                outgoing.hold(vectors, &self.post, motion, plane, reverse(motion));
+            }
+            outgoing.send_held(&mut self.post, cost.into(), phase)?;
         }
         Ok(())
     }

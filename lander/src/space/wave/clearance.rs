@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::motion::Motion;
 use super::plane::{COLUMNS, Plane, ROWS};
 use super::tile::Tile;
-use crate::world::{Cave, MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity};
+use crate::world::{Cave, MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity, room_along};
 
 const WIDTH: i32 = COLUMNS + 2 * MAX_SPEED;
 const HEIGHT: usize = (ROWS + 2 * MAX_SPEED) as usize;
@@ -56,14 +56,6 @@ impl Clearance {
 /// A bit for each of [`WIDTH`] pixels from `left`: whether the robot fits there on a row of squares.
 fn fits_along(left: i32, row: i32, cave: &Cave) -> u64 {
     let first = Square { x: Position { x: left, y: 0 }.square().x, y: row };
-    let mut fits = 0_u128;
-    for right in 0..7 {
-        // On a square's first pixel the robot covers it alone, and on the others the next one too.
-        let pixels = match [0, 1].map(|next| cave.is_open(first.offset(right + next, 0))) {
-            [true, true] => (1 << SQUARE_PIXELS) - 1,
-            [open, _] => u128::from(open),
-        };
-        fits |= pixels << (right * SQUARE_PIXELS);
-    }
+    let fits = room_along(7, |right| cave.is_open(first.offset(right, 0)));
     (fits >> (left - first.corner().x)) as u64 & ((1 << WIDTH) - 1)
 }

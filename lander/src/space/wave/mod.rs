@@ -31,12 +31,14 @@ use self::backward::Backward;
 use self::forward::Forward;
 use self::motion::Motion;
 use self::plane::Plane;
+pub use self::plane::ROWS as TILE_ROWS;
 use self::post::Phase;
 use self::routes::{Heading, Routes};
 use self::sets::Planes;
+pub(super) use self::table::Deadlines;
 pub use self::tile::Tile;
 pub use self::vectors::VectorForm;
-use super::{Course, Stage};
+use super::{Course, Proof, Stage};
 use crate::world::{Jets, Weights};
 
 /// A wave over one course.
@@ -85,7 +87,12 @@ impl<'a> Wave<'a> {
 
     /// Finds the least cost of the course within the tiles that `filter` keeps.
     pub fn search(&mut self, filter: &mut (impl Filter + Send), run: &Run) -> Outcome<Goal> {
-        self.layers.search(&Forward(self.setting), filter, run)
+        self.layers.search(&Forward { setting: self.setting, proof: None }, filter, run)
+    }
+
+    /// Finds the least cost of the course, if that is within `proof`'s known cost.
+    pub fn prove(&mut self, mut proof: &Proof, run: &Run) -> Outcome<Goal> {
+        self.layers.search(&Forward { setting: self.setting, proof: Some(proof) }, &mut proof, run)
     }
 
     /// The jets of a flight that costs no more than `goal`, the result of [`Wave::search`].

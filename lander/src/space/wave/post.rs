@@ -8,6 +8,7 @@ use super::motion::Motion;
 use super::plane::{COLUMNS, Plane, ROWS};
 use super::routes::{Heading, Routes};
 use super::sets::{PlaneList, PlaneSet, Planes};
+use super::table::Table;
 use super::tile::Tile;
 use super::vectors::Vectors;
 use crate::space::Stage;
@@ -44,10 +45,20 @@ impl<'a, 'b> Post<'a, 'b> {
     pub fn receive<const N: usize>(
         &self,
         vectors: impl Vectors,
+        table: &Table,
         sets: [&mut PlaneSet; N],
     ) -> Result<(), Halt> {
+        // Parcels are short and far apart, so their cache misses are all started before any is read.
+        for (_, parcel) in self.visit.inbox() {
+            for plane in Planes::from_parcel(&parcel.pin()?).planes {
+                vectors.prefetch(plane);
+            }
+        }
         for (phase, parcel) in self.visit.inbox() {
-            sets[usize::from(phase)].add_all(vectors, Planes::from_parcel(&parcel.pin()?));
+            for (motion, plane) in Planes::from_parcel(&parcel.pin()?).iter() {
+                table.prefetch(vectors, motion);
+                sets[usize::from(phase)].add(vectors, motion, plane);
+            }
         }
         Ok(())
     }
@@ -147,23 +158,27 @@ impl Outgoing {
         Ok(())
     }
 
-    /// Mails `set` to a later layer of the same tile. `direction` says which way a velocity will move.
+    /// Files `plane` for a later layer of the same tile, in which it will move `toward` that way.
     #[inline(always)]
-    pub fn defer(
+    pub fn hold(
         &mut self,
         vectors: impl Vectors,
-        set: &mut PlaneSet,
-        direction: impl Fn(Motion) -> Velocity,
-        post: &mut Post,
-        (delay, phase): (Cost, Phase),
-    ) -> Result<(), Halt> {
-        let is_swept = post.routes == Routes::Swept;
-        for (motion, plane) in set.drain() {
-            let heading =
-                if is_swept { Heading::of(direction(motion)) } else { Heading::default() };
-            self.0[heading.index()].push(vectors, motion, plane);
-        }
-        for (index, list) in self.0[..Heading::COUNT].iter_mut().enumerate() {
+        post: &Post,
+        motion: Motion,
+        plane: Plane,
+        toward: Velocity,
+    ) {
+        let heading =
+            if post.routes == Routes::Swept { Heading::of(toward) } else { Heading::default() };
+        self.0[heading.index()].push(vectors, motion, plane);
+    }
+
+    /// Mails what [`Outgoing::hold`] has filed.
+    #[inline]
+    pub fn send_held(&mut self, post: &mut Post, delay: Cost, phase: Phase) -> Result<(), Halt> {
+        for (index, list) in
+            self.0[..Heading::COUNT].iter_mut().enumerate().filter(|(_, list)| !list.is_empty())
+        {
             post.send(post.tile, Heading::from_index(index), delay, phase, list.take())?;
         }
         Ok(())

@@ -2,8 +2,8 @@
 //!
 //! When steps are free, a layer must follow every coasting robot to its end. Such a robot never
 //! turns round sideways, and it rises before it falls. So one pass from the bottom up and one from
-//! the top down, each taking every row leftward and then rightward, meet each tile after all those
-//! that can feed it.
+//! the top down, each made once leftward and once rightward, meet each tile after all those that
+//! can feed it. The two sides do not feed each other, which suits two threads.
 
 use engine::layered::{Address, Region};
 
@@ -60,7 +60,7 @@ impl Routes {
         let row = u64::from(mirror(tile.row, heading.falling));
         let column = u64::from(mirror(tile.column, heading.rightward));
         let side = u64::from(heading.rightward);
-        let rank = u64::from(tile.stage.0) << 33 | row << 17 | side << 16 | column;
+        let rank = side << 48 | u64::from(tile.stage.0) << 32 | row << 16 | column;
         Address { pass: heading.falling.into(), rank }
     }
 
@@ -70,10 +70,10 @@ impl Routes {
         if self == Routes::Plain {
             return (Region(rank).into(), Heading::default());
         }
-        let heading = Heading { falling: pass != 0, rightward: rank >> 16 & 1 != 0 };
-        let row = mirror((rank >> 17) as u16, heading.falling);
+        let heading = Heading { falling: pass != 0, rightward: rank >> 48 != 0 };
+        let row = mirror((rank >> 16) as u16, heading.falling);
         let column = mirror(rank as u16, heading.rightward);
-        (Tile { stage: Stage((rank >> 33) as u16), row, column }, heading)
+        (Tile { stage: Stage((rank >> 32) as u16), row, column }, heading)
     }
 }
 

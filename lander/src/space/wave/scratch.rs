@@ -7,9 +7,9 @@ use super::sets::{PlaneList, PlaneSet};
 
 #[derive(Clone, Copy, Zeroable)]
 pub struct Scratch {
-    /// States that may or may not have been seen.
+    /// States between two steps.
     pub states: PlaneSet,
-    /// Those that had not.
+    /// Planes that had not been seen.
     pub fresh: PlaneList,
     /// Planes after the jets and before the walls.
     pub thrust: PlaneSet,
@@ -17,7 +17,7 @@ pub struct Scratch {
     pub moves: PlaneSet,
     /// Planes on their way through the halvings.
     pub braking: PlaneSet,
-    /// Planes that owe the cost of a wall hit.
+    /// Planes that have hit a wall.
     pub hit: PlaneSet,
     /// Planes that owe the fuel for one jet, and for two.
     pub fuelled: [PlaneSet; 2],

@@ -9,7 +9,7 @@ use super::motion::{MOTIONS, Motion};
 use super::plane::Plane;
 use super::tile::Tile;
 use super::vectors::Vectors;
-use crate::world::Robot;
+use crate::world::{Robot, Velocity};
 
 /// At most one plane for each velocity.
 #[derive(Clone, Copy, Zeroable)]
@@ -54,6 +54,23 @@ impl PlaneSet {
         }
     }
 
+    /// Drops the planes that are not `wanted`.
+    #[inline(always)]
+    pub fn retain(&mut self, wanted: impl Fn(Motion) -> bool) {
+        let (mut kept, mut dropped) = (0, 0);
+        let mut unwanted = [Motion::REST; MOTIONS];
+        for index in 0..self.len {
+            let motion = self.members[index % MOTIONS];
+            (self.members[kept % MOTIONS], unwanted[dropped % MOTIONS]) = (motion, motion);
+            kept += usize::from(wanted(motion));
+            dropped += usize::from(!wanted(motion));
+        }
+        self.len = kept;
+        for motion in &unwanted[..dropped] {
+            (self.planes[motion.index()], self.is_member[motion.index()]) = (Plane::EMPTY, false);
+        }
+    }
+
     /// The member velocities, and the planes of all velocities.
     #[inline(always)]
     pub fn members_mut(&mut self) -> (&[Motion], &mut [Plane; MOTIONS]) {
@@ -88,10 +105,10 @@ impl PlaneList {
         self.len == 0
     }
 
-    /// Whether one more set's planes might not fit.
+    /// Whether one more step's planes, the braked ones included, might not fit.
     #[inline(always)]
     pub fn is_crowded(&self) -> bool {
-        self.len >= MOTIONS as u64
+        self.len >= (LIST_LEN - Velocity::COUNT - Velocity::COUNT / 3) as u64
     }
 
     /// Appends `plane`, unless it is empty. A list must be sent on once it is crowded.
@@ -108,11 +125,6 @@ impl PlaneList {
     pub fn planes(&self) -> Planes<'_> {
         let len = self.len as usize;
         Planes { planes: &self.planes[..len], motions: &self.motions[..len] }
-    }
-
-    #[inline(always)]
-    pub fn planes_mut(&mut self) -> impl Iterator<Item = (Motion, &mut Plane)> {
-        self.motions.iter().copied().zip(&mut self.planes[..self.len as usize])
     }
 
     /// The planes so far. The list is empty afterward.

@@ -19,7 +19,8 @@ pub struct Table {
     pub arrivals: Arrivals,
     pub clearance: Clearance,
     is_open: u32,
-    _padding: [u32; 10],
+    pub deadlines: Deadlines,
+    _padding: [u32; 5],
     seen: [Plane; Velocity::COUNT],
 }
 
@@ -39,6 +40,17 @@ impl Table {
         (table, is_new)
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, vectors: impl Vectors, motion: Motion) {
+        vectors.prefetch(&self.seen[motion.index()]);
+    }
+
+    /// The part of `plane` that has not been seen.
+    #[inline(always)]
+    pub fn unseen(&self, vectors: impl Vectors, motion: Motion, plane: Plane) -> Plane {
+        vectors.minus(plane, self.seen[motion.index()])
+    }
+
     /// Marks `plane` as seen, and returns the part that had not been.
     #[inline(always)]
     pub fn see(&mut self, vectors: impl Vectors, motion: Motion, plane: Plane) -> Plane {
@@ -46,6 +58,28 @@ impl Table {
         let fresh = vectors.minus(plane, *seen);
         *seen = vectors.or(*seen, plane);
         fresh
+    }
+}
+
+/// For each vertical speed, the cost from which its states in the tile can be dropped.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Deadlines([u32; Velocity::SPAN]);
+
+impl Deadlines {
+    /// No deadline.
+    pub const NONE: Deadlines = Deadlines([u32::MAX; _]);
+
+    /// From the fastest rise to the fastest fall.
+    pub fn at(costs: [Cost; Velocity::SPAN]) -> Deadlines {
+        Deadlines(costs.map(|cost| cost.try_into().unwrap_or(u32::MAX)))
+    }
+
+    /// A bit for each vertical speed: whether it is still in time at `cost`.
+    #[inline(always)]
+    pub(super) fn open_at(&self, cost: Cost) -> u32 {
+        let cost = cost.min(Cost::from(u32::MAX) - 1) as u32;
+        self.0.iter().rev().fold(0, |open, &deadline| open << 1 | u32::from(cost < deadline))
     }
 }
 

@@ -60,8 +60,16 @@ impl Tile {
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Square { x, y }))
     }
 
+    /// The left edges of the columns of squares that its positions are in.
     #[inline]
-    pub(super) fn corner(self) -> Position {
+    pub fn square_edges(self) -> impl Iterator<Item = i32> {
+        (self.corner().square().corner().x..self.corner().x + COLUMNS)
+            .step_by(SQUARE_PIXELS as usize)
+    }
+
+    /// Its upper left position.
+    #[inline]
+    pub fn corner(self) -> Position {
         Position { x: i32::from(self.column) * COLUMNS, y: i32::from(self.row) * ROWS }
     }
 

@@ -99,6 +99,10 @@ pub(super) trait Vectors: Copy {
     /// back at the other.
     fn rotate(self, plane: Plane, right: u32, down: u32) -> Plane;
 
+    /// Asks for `plane` to be brought into the cache.
+    #[inline(always)]
+    fn prefetch(self, _plane: &Plane) {}
+
     /// `plane` as the positions that are in `mask`, and the rest.
     #[inline(always)]
     fn split(self, plane: Plane, mask: Plane) -> (Plane, Plane) {

@@ -1,6 +1,6 @@
 //! AVX-512, with a plane in one register, and AVX2, with its top and bottom halves in two.
 
-use std::arch::x86_64::{__m256i, __m512i};
+use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T0};
 
 use bytemuck::cast;
 use pulp::x86::{V3, V4};
@@ -11,6 +11,11 @@ use crate::space::wave::plane::Plane;
 const ROW_NUMBERS: Plane = Plane([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
 impl Vectors for V4 {
+    #[inline(always)]
+    fn prefetch(self, plane: &Plane) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(plane).cast());
+    }
+
     #[inline(always)]
     fn or(self, a: Plane, b: Plane) -> Plane {
         cast(self.avx512f._mm512_or_si512(cast(a), cast(b)))
@@ -47,6 +52,11 @@ fn halves(plane: Plane) -> [__m256i; 2] {
 }
 
 impl Vectors for V3 {
+    #[inline(always)]
+    fn prefetch(self, plane: &Plane) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(plane).cast());
+    }
+
     #[inline(always)]
     fn or(self, a: Plane, b: Plane) -> Plane {
         let (a, b) = (halves(a), halves(b));
