@@ -3,6 +3,7 @@
 mod answers;
 mod checkpoints;
 mod config;
+mod docs;
 mod exact;
 mod generate;
 mod help;

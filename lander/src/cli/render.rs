@@ -12,7 +12,13 @@ use super::source::Source;
 use super::wording::{self, counted};
 use super::{Failure, Status, output};
 
+const EXAMPLES: &str = "\
+Examples:
+  lander render cave.txt flight.txt -o flight.html
+  lander solve cave.txt | lander render cave.txt - -o flight.png";
+
 #[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Render {
     #[command(flatten)]
     mission: MissionArgs,
