@@ -1,5 +1,7 @@
 //! Every bound that prunes a search, against searches that use none.
 
+use std::time::Duration;
+
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
 use lander::plan::{Options, Store};
@@ -7,12 +9,12 @@ use lander::space::wave::VectorForm;
 use lander::space::{
     ClimbBound, Course, FlightSpace, NoBound, Proof, Stages, State, StepBound, Wave,
 };
-use lander::world::{Rules, Weights};
+use lander::world::{Mission, Rules, Weights};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::random_maps::{mission, roomy_mission, weights};
-use crate::support::{seeded, solve_with};
+use crate::support::{map_text, seeded, solve_with};
 
 proptest! {
     #![proptest_config(seeded(120))]
@@ -65,8 +67,8 @@ proptest! {
     }
 
     #[test]
-    fn the_packed_store_finds_the_optimum_again_when_it_prunes_by_it(mission in mission(16, 14, 2), fuel in 0..2_u32) {
-        let weights = Weights::new(1, fuel, 0).unwrap();
+    fn the_packed_store_finds_the_optimum_again_when_it_prunes_by_it(mission in prop_oneof![4 => mission(16, 14, 2), 1 => roomy_mission(7, 6, 1).prop_map(|mission| mission.under(Rules::Safe))], fuel in 0..2_u32, wall in 0..3_u32) {
+        let weights = Weights::new(1, fuel, wall).unwrap();
         let known = solve_with(&mission, weights, Options::default(), 1);
         let options = Options { store: Store::Packed, from: known.flight, ..Options::default() };
         let found = solve_with(&mission, weights, options, 1);
@@ -101,4 +103,24 @@ proptest! {
             }
         }
     }
+}
+
+/// That happens when a checkpoint is resumed under another memory cap.
+#[test]
+fn a_proof_that_changes_its_bound_on_the_way_gives_the_same_flight() {
+    let (mission, run): (Mission, _) = (map_text("cavern.txt").parse().unwrap(), Run::default());
+    let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS);
+    let lax = || Proof::new(&course, StepBound::new(&course, &run).unwrap(), 262);
+    let proofs = [lax().sharpened(&course, &run).unwrap(), lax()];
+    let [steady, changing] = [&proofs[..1], &proofs].map(|proofs| {
+        let mut wave = Wave::new(&course, VectorForm::default(), &run).unwrap();
+        let briefly = |proof| {
+            wave.prove(proof, &run.clone().with_time_limit(Duration::from_millis(4)))
+                .into_result()
+                .ok()
+        };
+        let goal = proofs.iter().cycle().take(100_000).find_map(briefly).unwrap().unwrap();
+        wave.jets_to(&goal, &run).unwrap()
+    });
+    assert_eq!((steady.len(), steady), (262, changing));
 }

@@ -105,6 +105,11 @@ impl Halt {
     pub fn is_resumable(&self) -> bool {
         matches!(self, Halt::Cancelled | Halt::TimeLimit)
     }
+
+    /// Itself, if it has cost the search some states. Going on could then give a wrong answer.
+    pub(crate) fn lasting(&self) -> Option<Halt> {
+        (!self.is_resumable()).then(|| self.clone())
+    }
 }
 
 /// `a + b`, short of the value that marks a dead end.

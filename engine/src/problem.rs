@@ -34,7 +34,8 @@ pub type Link = [u8; 3];
 /// A problem that can number its states, so that they need no keys in memory.
 ///
 /// All but the low 16 bits of a number name its *region*, which is stored as one array. Regions
-/// that are never reached cost nothing, so the numbers may be as sparse as is convenient.
+/// that are never reached cost nothing, but one that is reached costs memory for all its numbers.
+/// So regions may be as sparse as is convenient, and should be dense inside.
 pub trait Numbered: Problem {
     /// The length of a region's array. The low 16 bits of every number are below this.
     const REGION_STATES: usize = 1 << 16;

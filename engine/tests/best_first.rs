@@ -65,3 +65,16 @@ fn a_cancelled_search_says_so_and_can_go_on() {
     let solved = Outcome::Solved(Path { states: vec![0, 1], cost: 4 });
     assert_eq!(best_first(&graph, &mut store, &run), solved);
 }
+
+#[test]
+fn a_search_that_has_lost_states_or_ended_gives_no_second_answer() {
+    let graph = Graph::new(vec![vec![(1, 1), (3, 100)], vec![(2, 1)], vec![(3, 1)], vec![]]);
+    let run = Run::default();
+    let mut cramped = HashStore::new(&run).at_most_states(3);
+    for _ in 0..2 {
+        assert_eq!(best_first(&graph, &mut cramped, &run).into_result(), Err(Halt::StateLimit));
+    }
+    let mut store = PackedStore::new(&graph, &run);
+    assert!(matches!(best_first(&graph, &mut store, &run), Outcome::Solved(Path { cost: 3, .. })));
+    assert!(matches!(best_first(&graph, &mut store, &run).into_result(), Err(Halt::Contract(_))));
+}

@@ -29,11 +29,11 @@ impl Kernel for Graph {
     }
 }
 
-struct Without(usize);
+struct Without(usize, Verdict);
 
 impl Filter for Without {
     fn verdict(&self, region: Region, _: Cost) -> Result<Verdict, Halt> {
-        Ok(if region.0 == self.0 as u64 { Verdict::Retire } else { Verdict::Keep })
+        Ok(if region.0 == self.0 as u64 { self.1 } else { Verdict::Keep })
     }
 }
 
@@ -54,8 +54,21 @@ proptest! {
 
     #[test]
     fn a_filter_keeps_the_search_out_of_a_region(mut graph in Graph::random(3)) {
-        let found = search(&graph, Without(1), 2);
+        let found = [Verdict::Drop, Verdict::Retire].map(|verdict| search(&graph, Without(1, verdict), 2));
         graph.edges.iter_mut().for_each(|edges| edges.retain(|&(next, _)| next != 1));
-        prop_assert_eq!(found, graph.cost_from(0));
+        prop_assert_eq!(found, [graph.cost_from(0); 2]);
+    }
+}
+
+#[test]
+fn a_search_that_has_lost_mail_never_says_that_there_is_no_path() {
+    let (graph, run) = (Graph::new(vec![vec![(1, Cost::MAX)], vec![]]), Run::default());
+    let mut layers = Layers::new(&run);
+    layers.seed(Address { pass: 0, rank: 0 }, 0, &[&PAYLOAD]).unwrap();
+    for _ in 0..2 {
+        assert_eq!(
+            layers.search(&graph, &mut KeepAll, &run).into_result(),
+            Err(Halt::CostOverflow)
+        );
     }
 }

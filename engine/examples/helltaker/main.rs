@@ -1,4 +1,4 @@
-//! Solves a level of Helltaker, vanripper's game of kicking rocks and skeletons on a move budget.
+//! Solves a level of Helltaker, Łukasz Piskorz's game of kicking rocks and skeletons on a move budget.
 //!
 //!     cargo run --release -p engine --example helltaker -- engine/examples/helltaker/levels/gate.txt
 //!
@@ -6,6 +6,8 @@
 
 mod level;
 mod rules;
+#[path = "../common/size.rs"]
+mod size;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +15,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use bytesize::ByteSize;
 use clap::Parser;
 use engine::memory::{Budget, Spill, resident_bytes};
 use engine::store::HashStore;
@@ -28,21 +29,14 @@ struct Options {
     /// The level.
     file: PathBuf,
     /// Keep the process within SIZE, such as 32M, and spill the rest to disk.
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(long, value_name = "SIZE", value_parser = size::parse_size)]
     memory: Option<u64>,
     /// Count the states within the level's budget instead.
     #[arg(long)]
     count: bool,
 }
 
-/// A bare letter, as in `32M`, is binary.
-fn parse_size(text: &str) -> Result<u64, &'static str> {
-    let suffix = if text.to_lowercase().ends_with(['k', 'm', 'g', 't']) { "iB" } else { "" };
-    let size = format!("{text}{suffix}").parse::<ByteSize>();
-    size.map(|size| size.0).map_err(|_| "a size reads as 32M or 1.5GiB")
-}
-
-/// A cheapest path that costs at most `budget`.
+/// A cheapest path within the level's `budget` of moves. Under a memory cap, the search can spill.
 fn search(
     problem: &(impl Problem<State = Board> + Sync),
     budget: Cost,

@@ -7,6 +7,8 @@
 mod board;
 mod pattern;
 mod ranked;
+#[path = "../common/size.rs"]
+mod size;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -15,7 +17,6 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use bytesize::ByteSize;
 use clap::Parser;
 use engine::memory::{Budget, Spill};
 use engine::{Run, two_bit};
@@ -36,7 +37,7 @@ struct Options {
     /// A position to solve: its tiles row by row, with 0 for the blank. The goal is 0 1 2 ...
     tiles: Vec<String>,
     /// A cap on the memory of the whole process, such as 32M
-    #[arg(long, value_parser = parse_size)]
+    #[arg(long, value_parser = size::parse_size)]
     memory: Option<u64>,
     /// Stop at the cap instead of spilling to $TMPDIR or /var/tmp
     #[arg(long)]
@@ -44,13 +45,6 @@ struct Options {
     /// The number of threads [default: all cores]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
-}
-
-/// A bare K, M or G is binary, as it is for other programs' memory.
-fn parse_size(text: &str) -> Result<u64, String> {
-    let is_bare = text.to_uppercase().ends_with(['K', 'M', 'G', 'T']);
-    let size = format!("{text}{}", if is_bare { "iB" } else { "" }).parse::<ByteSize>();
-    size.map(|size| size.as_u64()).map_err(|_| "write a size such as 32M or 2GiB".into())
 }
 
 impl Options {

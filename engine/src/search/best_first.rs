@@ -14,12 +14,18 @@ pub fn solve<P: Problem<State: Hash + Eq>>(problem: &P, run: &Run) -> Outcome<Pa
 /// Finds a cheapest path from `problem`'s start to a goal, keeping the states in `store`.
 ///
 /// After a cancellation or a time limit, a second call with the same store goes on from there.
+/// After any other stop, or after a path was found, it only stops.
 pub fn best_first<P: Problem, S: Store<P>>(
     problem: &P,
     store: &mut S,
     run: &Run,
 ) -> Outcome<Path<P::State>> {
-    let result = search(problem, store, run);
+    let result = store.ending().clone().map_or_else(|| search(problem, store, run), Err);
+    *store.ending() = match &result {
+        Ok(Some(_)) => Some(Halt::Contract("the store's search has ended already")),
+        Ok(None) => None,
+        Err(halt) => halt.lasting(),
+    };
     store.report(run);
     Outcome::from_result(result, store.lower_bound())
 }

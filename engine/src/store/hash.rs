@@ -32,6 +32,7 @@ pub struct HashStore<S> {
     cost_limit: Cost,
     state_limit: usize,
     unreported: u64,
+    ending: Option<Halt>,
     memory: Reservation,
 }
 
@@ -56,6 +57,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             cost_limit: DEAD_END,
             state_limit: Index::MOST_NODES,
             unreported: 0,
+            ending: None,
             memory: Reservation::empty(run.budget()),
         }
     }
@@ -235,6 +237,10 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
 
     fn lower_bound(&self) -> Cost {
         self.lower_bound
+    }
+
+    fn ending(&mut self) -> &mut Option<Halt> {
+        &mut self.ending
     }
 
     fn report(&mut self, run: &Run) {

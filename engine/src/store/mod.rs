@@ -38,6 +38,9 @@ pub trait Store<P: Problem> {
     /// A cost that no path to a goal is below.
     fn lower_bound(&self) -> Cost;
 
+    /// Why the search cannot go on, if it cannot. [`best_first`](crate::best_first) keeps this.
+    fn ending(&mut self) -> &mut Option<Halt>;
+
     /// Publishes the store's progress.
     fn report(&mut self, run: &Run);
 }

@@ -51,16 +51,20 @@ struct Spent {
     bytes: u64,
 }
 
+/// The part of the budget that pages always keep.
+const TABLE_ROOM: u64 = 4 << 20;
+
 impl Allowance {
     /// The round to wait for, if this one may send no more.
     pub fn postponement(&self, layer: Cost, round: Round, budget: &Budget) -> Option<Round> {
         // Once pages spill, every round sends tables to the disk and back, so few are best.
         let share = if budget.spill_stats().peak_bytes > 0 { 2 } else { 8 };
+        let room = budget.limit().saturating_sub(TABLE_ROOM);
         let mut spent = self.0.lock();
         if spent.when != (layer, round) {
             *spent = Spent { when: (layer, round), bytes: 0 };
         }
-        (spent.bytes > budget.limit() / share && round != Round::LAST).then(|| Round(round.0 + 1))
+        (spent.bytes > room / share && round != Round::LAST).then(|| Round(round.0 + 1))
     }
 
     pub fn spend(&self, parcel_bytes: usize) {

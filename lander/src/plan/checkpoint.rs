@@ -12,6 +12,8 @@ use super::{Method, NoFlight, Plan, Store};
 use crate::world::{Flight, Mission, Rules};
 
 const MAGIC: [u8; 8] = *b"LANDERCK";
+/// A saved search also depends on the phases, on the bounds that order the packed queue, and on what
+/// the wave's pages mean. A change to any of those needs a new version too.
 const VERSION: u32 = 1;
 const CHECKSUM_BYTES: u64 = 8;
 

@@ -21,9 +21,8 @@ pub fn prove(job: &Job, progress: &Progress) -> Result<(), Halt> {
     record.raise_bound(step_cost * Cost::from(steps));
 
     let known_cost = progress.flight.as_ref().map(|flight| job.cost_of(flight));
-    let most_steps = known_cost.and_then(|cost| cost.checked_div(step_cost));
-    let most_steps =
-        most_steps.filter(|&steps| plan.packs_by_climbs() && steps <= ClimbBound::<1>::MAX_STEPS);
+    let most_steps = known_cost.and_then(|cost| ClimbBound::<1>::most_steps(&course, cost));
+    let most_steps = most_steps.filter(|_| plan.packs_by_climbs());
     match (plan.store, bound, most_steps) {
         (Store::Bits | Store::Auto, bound, _) => {
             let proof = bound

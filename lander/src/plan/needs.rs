@@ -65,6 +65,8 @@ struct Sizes<'a> {
     steps: u64,
     /// One field of distances.
     field: u64,
+    /// One stage of the packed store's table of climbs.
+    climbs: u64,
     /// The threads' scratch for a wave.
     wave: u64,
 }
@@ -84,6 +86,7 @@ impl<'a> Sizes<'a> {
             stops,
             steps: likely_steps.max(given_steps),
             field: (Distances::bytes_in(cave) as u64).min(open_squares * 512 + MIB),
+            climbs: ClimbBound::<1>::stage_bytes(cave) as u64,
             wave: threads * (Wave::THREAD_BYTES as u64 + 8 * PAGE) + 2 * MIB,
         }
     }
@@ -129,8 +132,7 @@ impl<'a> Sizes<'a> {
         let bound = if is_pruned { self.stops * self.field } else { 0 };
         let (squares, tiles) = (self.open_squares * stages, self.tiles * stages);
         let has_climbs = self.plan.store == Store::Packed && self.plan.packs_by_climbs();
-        let bound =
-            bound + if has_climbs { squares * ClimbBound::<1>::SQUARE_BYTES as u64 } else { 0 };
+        let bound = bound + if has_climbs { stages * self.climbs } else { 0 };
         let (pages, front) = match self.plan.store {
             Store::Hash => {
                 return Needs {

@@ -16,7 +16,7 @@ const MODEST_PRUNED_WORK: u64 = 4_000_000;
 const MODEST_WAVE_WORK: u64 = 250_000;
 const MODEST_SCALAR_WORK: u64 = 10_000;
 
-/// Up to this, the packed store's table of climbs stays below 100 MiB.
+/// Up to this, the packed store makes a table of climbs: about 100 MiB at most, in a roomy cave.
 const CLIMB_TABLE_WORK: u64 = 100_000;
 
 /// The widths of beam, as for fewest steps, that find a flight to prune by and a flight to keep.
@@ -225,8 +225,8 @@ impl Plan {
         phases
     }
 
-    /// A first flight prunes the wave if steps have a cost. Otherwise it is only something to show
-    /// after a stop, so it must be cheap.
+    /// A first flight prunes a proof if steps have a cost, and the wave can afford a good one. Else it
+    /// is only something to show after a stop, so it must be cheap.
     fn proof(&self) -> Vec<Phase> {
         let work = self.proof_work().unwrap_or(u64::MAX);
         let mut phases = Vec::new();

@@ -31,10 +31,8 @@ impl Proof {
     ///
     /// The budget may decide that, because no pruning changes which flights are the cheapest.
     pub fn sharpened(mut self, course: &Course, run: &Run) -> Result<Proof, Halt> {
-        let most_steps = self.known_cost.checked_div(self.step_cost).unwrap_or(Cost::MAX);
-        if let Bound::Squares(squares) = &self.bound
-            && most_steps <= TileClimbs::MAX_STEPS
-        {
+        let most_steps = TileClimbs::most_steps(course, self.known_cost);
+        if let (Bound::Squares(squares), Some(most_steps)) = (&self.bound, most_steps) {
             match ClimbBound::new(course, squares, most_steps, run.budget().limit() / 2, run) {
                 Ok(climbs) => self.bound = Bound::Climbs(climbs),
                 Err(Halt::Memory) => {}

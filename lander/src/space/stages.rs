@@ -83,6 +83,11 @@ impl Stages {
         State { robot: step.robot, stage }
     }
 
+    /// Whether all the stops but the last may come in any order.
+    pub fn is_in_any_order(&self) -> bool {
+        self.unordered > 0
+    }
+
     /// For stops in any order, the stage that awaits just those that `stage` has touched.
     pub fn mirror(&self, Stage(stage): Stage) -> Stage {
         Stage(self.all_unordered() & !stage.min(self.all_unordered()))

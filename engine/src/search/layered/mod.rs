@@ -25,7 +25,7 @@ use self::notes::Sheet;
 use self::tables::Tables;
 pub use self::visit::Visit;
 use self::worker::{Job, Worker};
-use crate::memory::{ParcelWriter, Reservation};
+use crate::memory::{PAGE_BYTES, ParcelWriter, Reservation};
 use crate::{Cost, Halt, Outcome, Run};
 
 /// Less mail than this is done before another thread would have woken.
@@ -51,6 +51,7 @@ pub struct Layers {
     cost: Cost,
     entered: Vec<Region>,
     goals: Vec<Region>,
+    failure: Option<Halt>,
     memory: Reservation,
 }
 
@@ -66,6 +67,7 @@ impl Layers {
             cost: 0,
             entered: Vec::new(),
             goals: Vec::new(),
+            failure: None,
             memory: Reservation::empty(run.budget()),
         }
     }
@@ -81,14 +83,18 @@ impl Layers {
     /// Runs until a layer with a goal is complete, or there is no more mail.
     ///
     /// The outcome speaks only of the states that `filter` kept. After a cancellation or a time
-    /// limit, a second call goes on from there.
+    /// limit, a second call goes on from there. After any other stop, it only stops.
     pub fn search<K: Kernel>(
         &mut self,
         kernel: &K,
         filter: &mut (impl Filter + Send),
         run: &Run,
     ) -> Outcome<Goal> {
-        let result = run.install(|| self.run_layers(kernel, filter, run));
+        let result = self
+            .failure
+            .take()
+            .map_or_else(|| run.install(|| self.run_layers(kernel, filter, run)), Err);
+        self.failure = result.as_ref().err().and_then(Halt::lasting);
         Outcome::from_result(result, self.cost)
     }
 
@@ -120,8 +126,10 @@ impl Layers {
         filter: &mut impl Filter,
         run: &Run,
     ) -> Result<Option<Goal>, Halt> {
+        // Scratch and open pages cannot spill, so a tight budget leaves some threads idle.
+        let room = run.budget().limit() / 4 / (K::SCRATCH_BYTES + 4 * PAGE_BYTES) as u64;
         let workers: Vec<Mutex<Option<Worker<K>>>> =
-            (0..run.threads()).map(|_| Mutex::default()).collect();
+            (0..room.clamp(1, run.threads() as u64)).map(|_| Mutex::default()).collect();
         loop {
             while let Some(turn) = self.mail.next_turn().filter(|turn| turn.cost == self.cost) {
                 run.check()?;

@@ -21,7 +21,9 @@ use crate::{Cost, DEAD_END, Halt, Outcome, Path, Problem, Run};
 ///
 /// - States are equal if their bytes are. Each takes its size and 8 bytes, in RAM or on disk. The
 ///   index of spilled states takes about a hundredth of that in RAM.
-/// - Moves should have few distinct costs, which may include 0. A path may cost up to `u32::MAX`.
+/// - Moves should have few distinct costs, which may include 0. The search stops with
+///   [`Halt::Contract`] if it meets any state that costs more than `u32::MAX`, so leave out a
+///   forbidden move rather than give it a huge cost.
 /// - The remaining cost must be admissible, and need not be consistent.
 /// - The path is the same at any number of threads and any budget.
 ///

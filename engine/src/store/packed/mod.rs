@@ -37,6 +37,7 @@ pub struct PackedStore {
     spare: Vec<Entry>,
     batch: Batch,
     unreported: u64,
+    ending: Option<Halt>,
 }
 
 /// States of one region and one cost that are settled, and wait to be expanded.
@@ -58,6 +59,7 @@ impl PackedStore {
             spare: Vec::new(),
             batch: Batch::default(),
             unreported: 0,
+            ending: None,
         }
     }
 
@@ -205,6 +207,10 @@ impl<P: Linked> Store<P> for PackedStore {
 
     fn lower_bound(&self) -> Cost {
         self.queue.estimate()
+    }
+
+    fn ending(&mut self) -> &mut Option<Halt> {
+        &mut self.ending
     }
 
     fn report(&mut self, run: &Run) {

@@ -11,12 +11,12 @@
 mod strip;
 
 use engine::memory::{Reservation, map_bytes};
-use engine::{Halt, Run};
+use engine::{Cost, Halt, Run};
 use rustc_hash::FxHashMap;
 
 use self::strip::{HEIGHT, Lanes, NO_LANES, Stone, Strip, lane, unmoved};
 use super::{Course, Stage, StepBound, StepsToGo, UNREACHABLE};
-use crate::world::{Position, Robot, SQUARE_PIXELS, Square, Velocity};
+use crate::world::{Cave, Position, Robot, SQUARE_PIXELS, Square, Velocity};
 
 const NEVER: u16 = u16::MAX;
 
@@ -38,37 +38,48 @@ struct Counting {
     stone: Stone,
     /// The most steps that a flight can have left here, given those that it needs to get here.
     most_left: i64,
+    /// Empty until a state is counted, since many strips that are looked at are solid stone.
     steps: Box<[BySpeed]>,
 }
 
 impl<const ROWS: i32> ClimbBound<ROWS> {
-    /// The longest flight that can be counted.
-    pub const MAX_STEPS: u64 = NEVER as u64 - 1;
-
     const BANDS: usize = (HEIGHT / ROWS) as usize;
-    const STRIP_BYTES: usize = size_of::<Counting>() + Self::BANDS * size_of::<BySpeed>() + 32;
+    const TABLE_BYTES: usize = Self::BANDS * size_of::<BySpeed>() + 16;
 
-    /// About the most that it takes for each open square and stage.
-    pub const SQUARE_BYTES: usize = Self::STRIP_BYTES / 3;
+    /// The most steps in a flight of `cost` through `course`, if so many can be counted.
+    pub fn most_steps(course: &Course, cost: Cost) -> Option<u16> {
+        let steps = cost.checked_div(course.weights.step().into())?;
+        u16::try_from(steps).ok().filter(|&steps| steps < NEVER)
+    }
+
+    /// About the most that it takes for one stage in `cave`.
+    pub fn stage_bytes(cave: &Cave) -> usize {
+        let strips = cave.width() * (cave.height() * SQUARE_PIXELS / HEIGHT + 1);
+        (strips as usize).min(2 * cave.open_squares())
+            * (Self::TABLE_BYTES + 3 * size_of::<Counting>())
+    }
 
     /// Counts for flights of up to `most_steps` through `course`, whose stops come in any order.
     /// It fails with [`Halt::Memory`] rather than take more than `most_bytes`.
     pub fn new(
         course: &Course,
         by_squares: &StepBound,
-        most_steps: u64,
+        most_steps: u16,
         most_bytes: u64,
         run: &Run,
     ) -> Result<ClimbBound<ROWS>, Halt> {
-        let (stages, most_steps) = (&course.stages, most_steps.min(Self::MAX_STEPS));
+        let stages = &course.stages;
+        if most_steps == NEVER || !stages.is_in_any_order() {
+            return Err(Halt::Contract("the bound by climbs does not hold for this course"));
+        }
         let last_stage = stages.landing().unwrap_or(stages.done());
         let mut memory = Reservation::empty(run.budget());
         let mut strips: FxHashMap<Strip, Box<Counting>> = FxHashMap::default();
         let begin = |strip: Strip| {
             let so_far =
                 strip.squares().map(|square| by_squares.steps_so_far(strip.stage, square)).min();
-            let most_left = most_steps as i64 - i64::from(so_far.unwrap_or(UNREACHABLE));
-            let steps = vec![[NEVER; _]; Self::BANDS].into();
+            let most_left = i64::from(most_steps) - i64::from(so_far.unwrap_or(UNREACHABLE));
+            let steps = Box::default();
             Box::new(Counting {
                 seen: NO_LANES,
                 stone: Stone::around(strip, course.cave),
@@ -77,13 +88,16 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
             })
         };
 
+        let mut tables = 0;
         let mut states = ends(course, last_stage);
         let (mut unshifted, mut moves) = (FxHashMap::default(), FxHashMap::default());
-        for steps in 0..=most_steps as u16 {
+        for steps in 0..=most_steps {
             run.check()?;
             while let Some((strip, lanes)) = states.pop() {
                 let counting = strips.entry(strip).or_insert_with(|| begin(strip));
+                let is_first = counting.steps.is_empty();
                 let Some(fresh) = counting.settle::<ROWS>(&lanes, steps) else { continue };
+                tables += usize::from(is_first);
                 for (stop, stage) in stages.leading_to(strip.stage) {
                     let touching = strip.touching(stages.stops()[stop]);
                     states
@@ -100,12 +114,12 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
             }
             let front = 3 * map_bytes::<Strip, Lanes>(moves.len());
             let len = strips.len() + moves.len();
-            let bytes = len * Self::STRIP_BYTES + 2 * map_bytes::<Strip, usize>(len) + front;
-            memory.cover(if bytes as u64 <= most_bytes {
-                bytes
-            } else {
+            let counts = len * (size_of::<Counting>() + 16) + 2 * map_bytes::<Strip, usize>(len);
+            let bytes = (tables + moves.len()) * Self::TABLE_BYTES + counts + front;
+            if bytes as u64 > most_bytes {
                 return Err(Halt::Memory);
-            })?;
+            }
+            memory.cover(bytes)?;
             for (strip, lanes) in moves.drain() {
                 let counting = strips.entry(strip).or_insert_with(|| begin(strip));
                 states.extend(
@@ -117,8 +131,10 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
                 break;
             }
         }
-        let reached = strips.into_iter().filter(|(_, counting)| counting.seen != NO_LANES);
+        let reached = strips.into_iter().filter(|(_, counting)| !counting.steps.is_empty());
         let strips = reached.map(|(strip, counting)| (strip, counting.steps)).collect();
+        let kept = tables * Self::TABLE_BYTES + map_bytes::<Strip, Box<[BySpeed]>>(tables);
+        memory.resize(kept.min(memory.bytes()))?;
         Ok(ClimbBound { strips, last_stage, _memory: memory })
     }
 
@@ -157,6 +173,9 @@ impl Counting {
             std::array::from_fn(|speed| lanes[speed] & self.stone.open & !self.seen[speed]);
         if i64::from(steps) > self.most_left || is_empty(&fresh) {
             return None;
+        }
+        if self.steps.is_empty() {
+            self.steps = vec![[NEVER; _]; ClimbBound::<ROWS>::BANDS].into();
         }
         for (speed, mut rows) in fresh.into_iter().enumerate() {
             self.seen[speed] |= rows;

@@ -114,7 +114,7 @@ impl Advance<'_, '_> {
     #[inline(always)]
     fn record_arrivals(&mut self, arrivals: &mut Arrivals) {
         let now = arrivals.promptness(self.post.visit.cost());
-        for &motion in self.scratch.states.members_mut().0 {
+        for &motion in self.scratch.states.members() {
             arrivals.record(motion, now);
         }
     }

@@ -71,6 +71,11 @@ impl PlaneSet {
         }
     }
 
+    #[inline(always)]
+    pub fn members(&self) -> &[Motion] {
+        &self.members[..self.len]
+    }
+
     /// The member velocities, and the planes of all velocities.
     #[inline(always)]
     pub fn members_mut(&mut self) -> (&[Motion], &mut [Plane; MOTIONS]) {
