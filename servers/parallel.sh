@@ -12,17 +12,36 @@ cores=$(nproc)
 threads=$((cores > jobs ? cores / jobs : 1))
 mkdir -p -- "$results"
 
-solve_task() {
-    local files=$results/$1 arguments
-    read -ra arguments <<<"$2"
-    [[ ${arguments[0]:-#} != \#* ]] || return 0
-    exec "${LANDER:-lander}" solve "${arguments[@]}" --threads "$threads" --memory "$memory" \
-        --checkpoint="$files.checkpoint" --output="$files.flight" --json \
-        >"$files.json" 2>>"$files.log"
+# A finished checkpoint gives its answer again, but not the measurements of the search.
+keep_report() {
+    local old='' new
+    new=$(<"$files.json.new")
+    [[ -z $had_checkpoint || ! -f $files.json ]] || old=$(<"$files.json")
+    if [[ -z $new || $old == *'"finished"'* && ${old%%'"method"'*} == "${new%%'"method"'*}" ]]; then
+        rm -f -- "$files.json.new"
+    else
+        mv -f -- "$files.json.new" "$files.json"
+    fi
 }
-export -f solve_task
+
+solve_task() {
+    local files=$results/$1 arguments had_checkpoint='' status
+    IFS=$' \t\r' read -ra arguments <<<"${2#$'\xef\xbb\xbf'}"
+    [[ ${arguments[0]:-#} != \#* ]] || return 0
+    [[ ! -e $files.checkpoint ]] || had_checkpoint=yes
+    # A stop reaches the solver too, and this shell must outlive it to keep the report.
+    trap : TERM
+    "${LANDER:-lander}" solve "${arguments[@]}" --threads "$threads" --memory "$memory" \
+        --checkpoint="$files.checkpoint" --output="$files.flight" --json \
+        >"$files.json.new" 2>>"$files.log"
+    status=$?
+    keep_report || return 1
+    return "$status"
+}
+export -f keep_report solve_task
 export results threads memory PARALLEL_SHELL=$BASH
 
 # On a stop, parallel would kill its jobs within a second. This gives checkpoints ten minutes.
+# Its --resume goes by line number alone, so it is the checkpoints that say what is done.
 exec parallel --jobs "$jobs" --termseq TERM,600000,KILL,25 \
-    --joblog "$results/joblog" --resume-failed solve_task '{#}' '{}' <"$tasks"
+    --joblog "$results/joblog" solve_task '{#}' '{}' <"$tasks"

@@ -25,6 +25,19 @@ refuse() {
     exit 2
 }
 
+# As in parallel.sh. Slurm runs a lone copy of this file, so the two cannot share it.
+# A finished checkpoint gives its answer again, but not the measurements of the search.
+keep_report() {
+    local old='' new
+    new=$(<"$files.json.new")
+    [[ -z $had_checkpoint || ! -f $files.json ]] || old=$(<"$files.json")
+    if [[ -z $new || $old == *'"finished"'* && ${old%%'"method"'*} == "${new%%'"method"'*}" ]]; then
+        rm -f -- "$files.json.new"
+    else
+        mv -f -- "$files.json.new" "$files.json"
+    fi
+}
+
 solver='' is_near_limit='' is_ending='' was_interrupted=''
 stop_solver() {
     was_interrupted=yes
@@ -39,7 +52,7 @@ tasks=$1 results=$2 task=${SLURM_ARRAY_TASK_ID:-}
 [[ $task =~ ^[1-9][0-9]*$ ]] || refuse "submit this with --array=1-N; lines count from 1"
 mapfile -t lines <"$tasks" || refuse "cannot read $tasks"
 ((task <= ${#lines[@]})) || refuse "$tasks has no line $task"
-read -ra arguments <<<"${lines[task - 1]}"
+IFS=$' \t\r' read -ra arguments <<<"${lines[task - 1]#$'\xef\xbb\xbf'}"
 [[ ${arguments[0]:-#} != \#* ]] || exit 0
 
 cores=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
@@ -49,11 +62,12 @@ mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * cores))}
 ((mebibytes == 0)) || arguments+=(--memory "$((mebibytes * MEMORY_PERCENT / 100))MiB")
 
 mkdir -p -- "$results" || exit 1
-files=$results/$task
+files=$results/$task had_checkpoint=''
+[[ ! -e $files.checkpoint ]] || had_checkpoint=yes
 echo "task $task, restart ${SLURM_RESTART_COUNT:-0}: lander solve ${arguments[*]}" >&2
 # In the background, since a shell runs no trap while it waits for a command in the foreground.
 "${LANDER:-lander}" solve "${arguments[@]}" \
-    --checkpoint="$files.checkpoint" --output="$files.flight" --json >"$files.json" &
+    --checkpoint="$files.checkpoint" --output="$files.flight" --json >"$files.json.new" &
 solver=$!
 [[ -z $was_interrupted ]] || stop_solver
 
@@ -65,6 +79,7 @@ while true; do
     [[ -n $was_interrupted ]] || break
 done
 solver=''
+keep_report || exit 1
 
 # A solver that has only just started dies of the signal, with nothing to lose.
 ((status != 128 + $(kill -l TERM))) || status=$STOPPED_BY_SIGNAL

@@ -124,7 +124,7 @@ fn a_slurm_task_that_is_cancelled_or_out_of_requeues_saves_and_ends() {
 
 #[test]
 #[ignore = "needs GNU parallel"]
-fn parallel_runs_every_task_and_later_only_those_that_failed() {
+fn parallel_runs_every_task_and_later_tries_again_those_that_failed() {
     let tasks = fs::read_to_string(root().join("servers/tasks.txt")).unwrap();
     let site = Site::new(&format!("{tasks}\n# A comment.\nmissing.txt\nmaps/adjacent.txt\n"));
     site.script("parallel.sh").args(["2", "128M"]).assert().code(1);
@@ -150,4 +150,39 @@ fn a_stopped_parallel_run_resumes_from_its_checkpoints() {
         assert_eq!(site.report(1)["stop_reason"], "time_limit");
         assert_eq!(site.report(1)["jets"].as_str().unwrap(), stopped["jets"]);
     }
+}
+
+/// `run` runs task 1, and says whether it succeeded.
+fn check_reruns(run: impl Fn(&Site) -> bool) {
+    let site = Site::new("\u{feff}# To come.\r\n");
+    let run_as = |tasks: &str| {
+        fs::write(site.path("tasks"), tasks).unwrap();
+        run(&site)
+    };
+    assert!(run(&site));
+    assert!(run_as("\u{feff}maps/example.txt\r\n"));
+    let first = site.report(1);
+    assert_eq!(first["cost"], 61);
+
+    assert!(run_as("maps/example.txt\n"));
+    assert!(!run_as("maps/adjacent.txt\n"));
+    assert_eq!(site.report(1), first);
+    assert!(!site.path("out/1.json.new").exists());
+
+    fs::remove_file(site.path("out/1.checkpoint")).unwrap();
+    assert!(run(&site));
+    assert_eq!(site.report(1)["cost"], 1);
+}
+
+#[test]
+fn a_slurm_task_follows_its_line_and_keeps_a_finished_report() {
+    check_reruns(|site| site.slurm_task(1).output().unwrap().status.success());
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn a_parallel_task_follows_its_line_and_keeps_a_finished_report() {
+    check_reruns(|site| {
+        site.script("parallel.sh").args(["1", "128M"]).output().unwrap().status.success()
+    });
 }
