@@ -196,6 +196,12 @@ fn a_file_that_is_not_utf8_is_refused() {
 }
 
 #[test]
+fn a_jpeg_is_told_to_be_a_png() {
+    let expected = "this is not UTF-8 text: save a text map as UTF-8, and a picture as a PNG";
+    assert_map_refused(b"\xff\xd8\xff\xe0\0\x10JFIF\0", &format!("line 1, column 1: {expected}"));
+}
+
+#[test]
 fn a_side_may_reach_the_limit_and_not_pass_it() {
     assert_eq!(mission(&format!("16384 1\nO+{}", "🪨".repeat(16_382))).cave().width(), 16_384);
     assert_eq!(
@@ -237,6 +243,19 @@ fn an_endless_flight_is_refused_at_the_limit() {
     let error = read_flight(BufReader::new(io::repeat(b'0'))).unwrap_err();
     assert!(matches!(error.cause, Cause::FlightTooLong));
     assert_eq!(error.place.unwrap().column, MAX_FLIGHT_STEPS + 1);
+}
+
+#[test]
+#[ignore = "reads tens of millions of digits"]
+fn an_endless_flight_is_refused_when_memory_runs_out() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("map"), ROOM).unwrap();
+    for arguments in ["verify map -", "render map - -o flight.svg"] {
+        let script = format!("ulimit -v 65536; yes 0000000000 | \"$0\" {arguments}");
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.current_dir(&folder).args(["-c", &script, env!("CARGO_BIN_EXE_lander")]);
+        assert!(stderr(&shell.assert().code(2)).contains("memory cap has room for"));
+    }
 }
 
 #[test]

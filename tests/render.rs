@@ -79,6 +79,24 @@ fn a_map_is_drawn_without_a_flight() {
 }
 
 #[test]
+fn a_map_is_drawn_before_its_mission_is_placed() {
+    let grid = "type octile\nheight 1\nwidth 3\nmap\n..@\n";
+    let svg = |options| render("m.map", grid, None, "p.svg", options);
+    assert_says(&svg(&[]), "3 × 1 squares, 0 targets");
+    assert_says(&svg(&["--base", "0,0"]), "base");
+    assert_says(&svg(&["--target", "0,0"]), "1 target");
+
+    let folder = tempdir().unwrap();
+    for (extra, fault) in
+        [("--base=2,0", "stone"), ("--target=9,9", "not on"), ("/dev/null", "no base")]
+    {
+        let mut command = lander();
+        command.current_dir(&folder).args(["render", "-", extra, "-o", "p.svg"]).write_stdin(grid);
+        assert!(stderr(&command.assert().code(2)).contains(fault), "{extra}");
+    }
+}
+
+#[test]
 fn the_legend_says_why_a_flight_is_incomplete() {
     let svg =
         |flight, options| render("m.txt", "3 3\nO +\n   \n   ", Some(flight), "p.svg", options);

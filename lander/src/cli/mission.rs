@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use clap::builder::RangedI64ValueParser;
 use lander::formats::{Map, read_map_within};
 use lander::world::{Mission, MissionError, Rules, Square, Weights};
 
 use super::Failure;
+use super::solve::machine::allowed_memory;
 use super::source::Source;
 
 const HEADING: &str = "Mission";
@@ -71,33 +72,54 @@ fn square(text: &str) -> Result<Square, &'static str> {
 
 impl MissionArgs {
     pub fn read_mission(&self) -> Result<Mission, Failure> {
-        self.read_mission_within(u64::MAX)
+        self.mission_on(self.read_map()?)
     }
 
     /// Refuses a map whose squares take more than `memory` bytes.
     pub fn read_mission_within(&self, memory: u64) -> Result<Mission, Failure> {
-        let map = self.map.read(|reader| read_map_within(reader, memory))?;
-        let mission =
-            self.place_on(map).with_context(|| self.map.to_string()).map_err(Failure::bad_input)?;
-        Ok(mission.under(if self.safe { Rules::Safe } else { Rules::Contest }))
+        self.mission_on(self.read_map_within(memory)?)
     }
 
-    fn place_on(&self, mut map: Map) -> anyhow::Result<Mission> {
+    /// The map with the places that the options give. It may still lack a base or targets.
+    pub fn read_map(&self) -> Result<Map, Failure> {
+        self.read_map_within(allowed_memory())
+    }
+
+    fn read_map_within(&self, memory: u64) -> Result<Map, Failure> {
+        let mut map = self.map.read(|reader| read_map_within(reader, memory))?;
         map.base = self.base.or(map.base);
         if !self.targets.is_empty() {
             map.targets.clone_from(&self.targets);
         }
+        let closed = map.base.iter().chain(&map.targets).find(|&&place| !map.cave.is_open(place));
         let last = Square { x: map.cave.width() - 1, y: map.cave.height() - 1 };
-        map.into_mission().map_err(|error| match error {
-            MissionError::NoBase => {
-                anyhow!("there is no base: give --base X,Y, or put a capital `O` on a contest map")
+        let error = match closed.copied() {
+            None => return Ok(map),
+            Some(place) if map.cave.contains(place) => MissionError::InStone(place).into(),
+            Some(place) => {
+                anyhow!("{}, which goes from 0,0 to {last}", MissionError::OffTheMap(place))
             }
-            MissionError::NoTarget => {
-                anyhow!("there is no target: give --target X,Y, or put a `+` on a contest map")
-            }
-            MissionError::OffTheMap(_) => anyhow!("{error}, which goes from 0,0 to {last}"),
-            _ => error.into(),
-        })
+        };
+        Err(self.refusal(error))
+    }
+
+    pub fn mission_on(&self, map: Map) -> Result<Mission, Failure> {
+        let mission = map.into_mission().map_err(|error| {
+            self.refusal(match error {
+                MissionError::NoBase => anyhow!(
+                    "there is no base: give --base X,Y, or put a capital `O` on a contest map"
+                ),
+                MissionError::NoTarget => {
+                    anyhow!("there is no target: give --target X,Y, or put a `+` on a contest map")
+                }
+                _ => error.into(),
+            })
+        })?;
+        Ok(mission.under(if self.safe { Rules::Safe } else { Rules::Contest }))
+    }
+
+    fn refusal(&self, error: anyhow::Error) -> Failure {
+        Failure::bad_input(error.context(self.map.to_string()))
     }
 
     pub fn weights(&self) -> Result<Weights, Failure> {

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use lander::formats::read_flight;
 use lander::render::{Caption, PictureFormat, Scene};
-use lander::world::{Mission, Replay, Standing, Weights};
+use lander::world::{Replay, Standing, Weights};
 
 use super::destination::{Destination, refuse_overwriting};
 use super::mission::MissionArgs;
@@ -44,11 +43,17 @@ impl Render {
         refuse_overwriting(Some(&self.output), [map, config, flight])?;
         let destination = Destination::new(&self.output)?;
         let weights = self.mission.weights()?;
-        let mission = self.mission.read_mission()?;
-        let flight = self.flight.as_ref().map(|source| source.read(read_flight)).transpose()?;
+        let map = self.mission.read_map()?;
 
-        let scene = Scene::new(&mission, flight.as_ref());
-        let caption = Caption { title: self.title(), details: details(&mission, &scene, weights) };
+        let mission;
+        let scene = if self.flight.is_none() && (map.base.is_none() || map.targets.is_empty()) {
+            Scene::of_map(&map)
+        } else {
+            mission = self.mission.mission_on(map)?;
+            let flight = self.flight.as_ref().map(Source::read_flight).transpose()?;
+            Scene::new(&mission, flight.as_ref())
+        };
+        let caption = Caption { title: self.title(), details: details(&scene, weights) };
         let picture = scene.draw(format, &caption).map_err(Failure::system)?;
         destination.replace(|file| file.write_all(&picture))?;
         if let Some(shortfall) = scene.replay().and_then(shortfall) {
@@ -66,9 +71,9 @@ impl Render {
     }
 }
 
-fn details(mission: &Mission, scene: &Scene, weights: Weights) -> Vec<String> {
+fn details(scene: &Scene, weights: Weights) -> Vec<String> {
     let Some(replay) = scene.replay() else {
-        let (cave, targets) = (mission.cave(), counted(mission.targets().len() as u64, "target"));
+        let (cave, targets) = (scene.cave(), counted(scene.targets().len() as u64, "target"));
         return vec![format!("{} × {} squares, {targets}", cave.width(), cave.height())];
     };
     [wording::score(replay.score, weights)].into_iter().chain(shortfall(replay)).collect()

@@ -7,9 +7,11 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use lander::formats::InputError;
+use lander::formats::{InputError, read_flight_within};
+use lander::world::Flight;
 
 use super::Failure;
+use super::solve::machine::allowed_memory;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -25,6 +27,11 @@ impl Source {
     ) -> Result<T, Failure> {
         let parsed = self.open().map_err(InputError::from).map(BufReader::new).and_then(parse);
         parsed.with_context(|| self.to_string()).map_err(Failure::bad_input)
+    }
+
+    /// Reads a flight, if the machine has room for it.
+    pub fn read_flight(&self) -> Result<Flight, Failure> {
+        self.read(|reader| read_flight_within(reader, allowed_memory()))
     }
 
     pub fn path(&self) -> Option<&Path> {

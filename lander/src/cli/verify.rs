@@ -1,6 +1,5 @@
 //! `lander verify`: replays a flight and scores it.
 
-use lander::formats::read_flight;
 use lander::world::{Mission, Replay, Robot, Square, Standing, Weights};
 use serde::Serialize;
 
@@ -36,7 +35,7 @@ impl Verify {
         self.mission.map.refuse_sharing_with(Some(&self.flight))?;
         let weights = self.mission.weights()?;
         let mission = self.mission.read_mission()?;
-        let replay = Replay::of(&mission, &self.flight.read(read_flight)?);
+        let replay = Replay::of(&mission, &self.flight.read_flight()?);
         if self.json {
             output::json(&Report::new(&mission, &replay, weights))?;
         } else {

@@ -35,6 +35,8 @@ pub enum Cause {
     Mission(#[from] MissionError),
     #[error("this is not UTF-8 text: save the file as UTF-8")]
     NotUtf8,
+    #[error("this is not UTF-8 text: save a text map as UTF-8, and a picture as a PNG")]
+    NeitherUtf8NorPng,
     #[error("the blank space here goes beyond the limit of {MAX_BLANK_BYTES} bytes")]
     TooMuchBlank,
     #[error("the line is too long: a map has at most {} squares a side", Cave::MAX_SIDE)]

@@ -44,6 +44,7 @@ pub fn read_flight_within(mut reader: impl BufRead, memory: u64) -> Result<Fligh
                 };
                 return Err(cause.at(place));
             }
+            flight.try_reserve(1).map_err(|_| Cause::FlightBeyondMemory(flight.len()).at(place))?;
             flight.push(jets);
             blank_bytes = 0;
         } else if character.is_whitespace() || matches!(character, ',' | BYTE_ORDER_MARK) {

@@ -65,7 +65,7 @@ impl<R: BufRead> Lines<R> {
         self.buffer = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             let column = String::from_utf8_lossy(valid).chars().count() + 1;
-            Cause::NotUtf8.at(Place { line: self.count, column })
+            Cause::NeitherUtf8NorPng.at(Place { line: self.count, column })
         })?;
         let line = self.current();
         match line.text.split_once('\r') {

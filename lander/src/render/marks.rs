@@ -5,7 +5,8 @@ use maud::{Markup, html};
 use super::labels::{FONT_SIZE, Label, Room};
 use super::palette;
 use super::scale::{Scale, middle};
-use crate::world::{Mission, Position, Replay};
+use super::scene::Scene;
+use crate::world::Position;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symbol {
@@ -47,22 +48,21 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn new(mission: &Mission, replay: Option<&Replay>, scale: Scale) -> Marks {
+    pub fn new(scene: &Scene, scale: Scale) -> Marks {
+        let (cave, targets, replay) = (scene.cave(), scene.targets(), scene.replay());
         let mark = |symbol, corner| Mark { symbol, at: middle(corner), number: None };
-        let target = |symbol, index: usize| mark(symbol, mission.targets()[index].corner());
+        let target = |symbol, index: usize| mark(symbol, targets[index].corner());
         let mut marks: Vec<Mark> = match replay {
-            None => {
-                (0..mission.targets().len()).map(|index| target(Symbol::Target, index)).collect()
-            }
+            None => (0..targets.len()).map(|index| target(Symbol::Target, index)).collect(),
             Some(replay) => (replay.touched.iter().map(|&index| target(Symbol::Target, index)))
                 .chain(replay.missed.iter().map(|&index| target(Symbol::Missed, index)))
                 .collect(),
         };
-        marks.push(mark(Symbol::Base, mission.base().corner()));
+        marks.extend(scene.base.map(|base| mark(Symbol::Base, base.corner())));
         let unfinished = replay.filter(|replay| !replay.complete);
         marks.extend(unfinished.map(|replay| mark(Symbol::End, replay.end.position)));
 
-        let size = [mission.cave().width(), mission.cave().height()].map(|side| scale.dots(side));
+        let size = [cave.width(), cave.height()].map(|side| scale.dots(side));
         let mut room = Room::around(marks.iter().map(|mark| scale.dot_at(mark.at)), size);
         for (number, mark) in (1..=replay.map_or(0, |replay| replay.touched.len())).zip(&mut marks)
         {

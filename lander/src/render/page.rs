@@ -16,7 +16,7 @@ const STEPS_A_SECOND: [u32; 6] = [3, 10, 30, 100, 300, 1000];
 const FIRST_RATE: u32 = 30;
 
 pub fn html(scene: &Scene, caption: &Caption) -> String {
-    let cave = scene.mission.cave();
+    let cave = scene.cave();
     let scale = Scale::of_page(cave);
     let Drawing { map, legend } = scene.drawing(scale, caption);
     let frames = scene.frames();

@@ -8,7 +8,8 @@ use super::marks::Marks;
 use super::scale::Scale;
 use super::track::{Frame, Track};
 use super::{PictureFormat, RasterError, page, png_from_svg, still, trail};
-use crate::world::{Flight, Mission, Replay};
+use crate::formats::Map;
+use crate::world::{Cave, Flight, Mission, Replay, Square};
 
 /// The layout counts characters, so all these fonts have the same width.
 pub(super) const FONTS: &str = "Hack, 'DejaVu Sans Mono', Menlo, monospace";
@@ -29,7 +30,9 @@ pub(super) const FONTS: &str = "Hack, 'DejaVu Sans Mono', Menlo, monospace";
 /// ```
 #[derive(Clone, Debug)]
 pub struct Scene<'a> {
-    pub(super) mission: &'a Mission,
+    cave: &'a Cave,
+    pub(super) base: Option<Square>,
+    targets: &'a [Square],
     track: Option<Track>,
 }
 
@@ -43,7 +46,28 @@ pub(super) struct Drawing {
 impl<'a> Scene<'a> {
     /// Flies `flight`, which need not complete the mission.
     pub fn new(mission: &'a Mission, flight: Option<&Flight>) -> Scene<'a> {
-        Scene { mission, track: flight.map(|flight| Track::new(mission, flight)) }
+        let track = flight.map(|flight| Track::new(mission, flight));
+        Scene {
+            cave: mission.cave(),
+            base: Some(mission.base()),
+            targets: mission.targets(),
+            track,
+        }
+    }
+
+    /// A map that may still lack a base or targets. Those that it has must lie within the cave.
+    pub fn of_map(map: &'a Map) -> Scene<'a> {
+        Scene { cave: &map.cave, base: map.base, targets: &map.targets, track: None }
+    }
+
+    /// The cave.
+    pub fn cave(&self) -> &'a Cave {
+        self.cave
+    }
+
+    /// The targets.
+    pub fn targets(&self) -> &'a [Square] {
+        self.targets
     }
 
     /// What the flight achieves, if there is one.
@@ -65,8 +89,8 @@ impl<'a> Scene<'a> {
     }
 
     pub(super) fn drawing(&self, scale: Scale, caption: &Caption) -> Drawing {
-        let floor = Floor::new(self.mission.cave(), scale.finest_block());
-        let marks = Marks::new(self.mission, self.replay(), scale);
+        let floor = Floor::new(self.cave, scale.finest_block());
+        let marks = Marks::new(self, scale);
         let (block, crowded) = (floor.block(), marks.crowded());
         let stride = self.track.as_ref().map_or(1, |track| track.stride);
         let notes = [

@@ -13,7 +13,7 @@ const MARGIN: i32 = 10;
 const WIDEST_LEGEND: i32 = 1200;
 
 pub fn svg(scene: &Scene, caption: &Caption) -> String {
-    let cave = scene.mission.cave();
+    let cave = scene.cave();
     let scale = Scale::of_still(cave);
     let Drawing { map, legend } = scene.drawing(scale, caption);
     let width = legend::MIN_WIDTH.max(scale.dots(cave.width()) + 2 * MARGIN);
