@@ -83,3 +83,10 @@ fn a_huge_or_deeply_nested_file_is_refused() {
     assert_refused("#".repeat(1 << 20), "a config file has at most");
     assert_refused(format!("target = {}", "[".repeat(60_000)), "line 1: this is not TOML");
 }
+
+#[test]
+fn solve_refuses_a_list_for_sweep_unless_a_flag_replaces_it() {
+    assert_refused("memory = ['24MiB', '64MiB']", "key `memory`: a list is for sweep");
+    assert_refused("threads = [1, 2]", "key `threads`: a list is for sweep");
+    run("threads = [1, 2]", "solve maps/adjacent.txt --threads 1").success();
+}

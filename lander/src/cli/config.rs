@@ -58,18 +58,32 @@ fn options(
             given.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
         })
     };
+    let excluded: Vec<&str> = (subcommand.get_arguments())
+        .filter(|option| option.get_long().is_some_and(is_given))
+        .flat_map(|option| subcommand.get_arg_conflicts_with(option))
+        .filter_map(Arg::get_long)
+        .collect();
     let mut words = Vec::new();
     for (key, value) in table {
         let long = &*key.replace('_', "-");
         ensure!(
             is_key(program, long),
-            "unknown key `{}`: the keys are the long options, as in `time-limit = \"5m\"`",
+            "unknown key `{}`: the keys are the long options of solve, verify, render and sweep, \
+             as in `time-limit = \"5m\"`",
             key.escape_debug()
         );
-        let is_overridden = is_given(long) || WEIGHTS.contains(&long) && is_given("minimize");
+        let is_overridden = is_given(long)
+            || excluded.contains(&long)
+            || WEIGHTS.contains(&long) && is_given("minimize");
         // In a file that serves them all, no other subcommand may overwrite the flight.
         let is_foreign = long == "output" && subcommand.get_name() != "solve";
         if let Some(option) = find(subcommand, long).filter(|_| !is_overridden && !is_foreign) {
+            let is_list = value.as_array().is_some_and(|items| items.len() > 1);
+            ensure!(
+                !is_list || !is_list_only_elsewhere(program, option),
+                "key `{key}`: a list is for sweep, and {} takes one value: give it with --{long}",
+                subcommand.get_name()
+            );
             words.extend(spell(option, long, value).with_context(|| format!("key `{key}`"))?);
         }
     }
@@ -81,6 +95,13 @@ fn options(
 fn is_key(program: &Command, long: &str) -> bool {
     let has_both = |subcommand| find(subcommand, CONFIG).and(find(subcommand, long)).is_some();
     long != CONFIG && program.get_subcommands().any(has_both)
+}
+
+fn is_list_only_elsewhere(program: &Command, option: &Arg) -> bool {
+    let takes_list = |option: &Arg| option.get_value_delimiter().is_some();
+    let mut all = program.get_subcommands().flat_map(Command::get_arguments);
+    !takes_list(option)
+        && all.any(|other| other.get_long() == option.get_long() && takes_list(other))
 }
 
 fn find<'a>(subcommand: &'a Command, long: &str) -> Option<&'a Arg> {
