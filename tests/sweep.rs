@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
@@ -9,7 +10,6 @@ use procfs::process::all_processes;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::stopping::wait_for;
 use crate::support::{json, lander, map_text, root, stderr, stdout};
 
 fn sweep(arguments: &str) -> assert_cmd::Command {
@@ -90,6 +90,8 @@ fn bad_input_is_refused_before_any_run() {
         ("missing.txt", "missing.txt"),
         ("Cargo.toml", "Cargo.toml"),
         ("/dev/zero", "line 1"),
+        ("maps/adjacent.txt --from missing.txt", "missing.txt"),
+        ("- --from -", "cannot both come from standard input"),
         ("maps/adjacent.txt --threads 1,0", "--threads"),
         ("maps/adjacent.txt --repeat 0", "--repeat"),
         ("maps/adjacent.txt -o rows.txt", ".csv or .json"),
@@ -100,6 +102,31 @@ fn bad_input_is_refused_before_any_run() {
     ] {
         let run = sweep(arguments).assert().code(2).stdout("");
         assert!(stderr(&run).contains(reason), "{arguments}: {}", stderr(&run));
+    }
+}
+
+#[test]
+fn a_refused_sweep_spares_earlier_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["rows.csv", "chart.svg"].map(|name| folder.path().join(name));
+    for file in &files {
+        fs::write(file, "earlier").unwrap();
+    }
+    for fault in ["--from missing.txt", "--spill-dir missing", "--memory 1M"] {
+        let mut command = sweep(&format!("maps/adjacent.txt {fault} -o"));
+        command.arg(&files[0]).arg("--chart").arg(&files[1]).assert().code(2);
+        assert!(files.iter().all(|file| fs::read(file).unwrap() == b"earlier"), "{fault}");
+    }
+}
+
+#[test]
+fn a_piped_flight_reaches_every_run() {
+    let solved = lander().args(["solve", "maps/example.txt"]).assert().success();
+    for from in ["-", "/dev/stdin"] {
+        let mut piped = sweep("maps/example.txt --method improve --window 4,8 --json --from");
+        let results = json(&piped.arg(from).write_stdin(stdout(&solved)).assert().success());
+        assert_eq!(column(&results, "cost"), json!([61, 61]));
+        assert_eq!(results["options"], format!("--method=improve --from={from}"));
     }
 }
 
@@ -139,6 +166,16 @@ fn a_trace_is_drawn() {
 }
 
 #[test]
+fn drawing_a_trace_ignores_the_keys_that_are_for_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("trace.csv");
+    lander().args(["solve", "maps/example.txt", "--trace"]).arg(trace).assert().success();
+    fs::write(folder.path().join("job.toml"), "repeat = 2\naxes = 'cost-time'").unwrap();
+    let mut draw = sweep("--draw-trace trace.csv --chart trace.svg --config job.toml");
+    draw.current_dir(&folder).assert().success();
+}
+
+#[test]
 fn a_closed_pipe_does_not_cost_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let (rows, (_, closed)) = (folder.path().join("rows.json"), std::io::pipe().unwrap());
@@ -152,10 +189,11 @@ fn a_closed_pipe_does_not_cost_the_file() {
 /// process of the second, once that is searching.
 fn endless_sweep(rows: &Path) -> (Child, Pid) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_lander"));
-    command.current_dir(root()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.current_dir(root()).stdout(Stdio::piped()).stderr(Stdio::null());
     let arguments = "sweep maps/tour-12.txt --keep-going --time-limit 5m --memory 1M,1G,2M -o";
-    let sweep = command.args(arguments.split(' ')).arg(rows).spawn().unwrap();
-    wait_for(rows);
+    let mut sweep = command.args(arguments.split(' ')).arg(rows).spawn().unwrap();
+    let mut table = BufReader::new(sweep.stdout.as_mut().unwrap()).lines();
+    assert!(table.any(|line| line.unwrap().contains("skipped")));
     let solver = (0..6000).find_map(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
         let mut all = all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok());

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow};
+use tempfile::NamedTempFile;
 
 use super::row::complaint;
 use super::settings::Settings;
 use super::solve_options::SolveOptions;
+use crate::cli::destination::is_same_file;
 use crate::cli::source::Source;
 use crate::cli::{Failure, Status};
 
@@ -18,6 +20,8 @@ pub struct Launcher<'a> {
     program: PathBuf,
     options: &'a SolveOptions,
     map: Map<'a>,
+    /// A copy of the `--from` flight, which may have come from a pipe.
+    from: Option<NamedTempFile>,
 }
 
 enum Map<'a> {
@@ -29,22 +33,26 @@ enum Map<'a> {
 impl<'a> Launcher<'a> {
     /// Checks the mission, so that a bad one is one error and not a table of skipped runs.
     pub fn new(source: &'a Source, options: &'a SolveOptions) -> Result<Launcher<'a>, Failure> {
+        source.refuse_sharing_with(options.from.as_ref())?;
+        let is_open_to_runs =
+            |path: &&Path| path.is_file() && !is_same_file(path, "/dev/stdin".as_ref());
         let prepare = || {
-            let map = match source.path().filter(|path| path.is_file()) {
+            let map = match source.path().filter(is_open_to_runs) {
                 Some(path) => Map::File(path),
                 None => Map::Copy(tempfile::tempfile()?),
             };
-            io::Result::Ok(Launcher { program: std::env::current_exe()?, options, map })
+            io::Result::Ok(Launcher { program: std::env::current_exe()?, options, map, from: None })
         };
         let launcher = prepare().context("cannot prepare the runs").map_err(Failure::system)?;
         launcher.check_mission(source)?;
-        Ok(launcher)
+        Ok(Launcher { from: options.from.as_ref().map(copy_flight).transpose()?, ..launcher })
     }
 
     pub fn solve(&self, settings: Settings) -> io::Result<Command> {
         let options = ["--json".into(), "--quiet".into()].into_iter().chain(settings.options());
         let options = options.map(OsString::from).chain(self.options.fixed.iter().cloned());
-        let mut command = self.command("solve", options);
+        let from = self.from.iter().flat_map(|copy| ["--from".into(), copy.path().into()]);
+        let mut command = self.command("solve", options.chain(from));
         if let Map::Copy(copy) = &self.map {
             let mut copy = copy.try_clone()?;
             copy.rewind()?;
@@ -83,6 +91,13 @@ impl<'a> Launcher<'a> {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
+}
+
+fn copy_flight(source: &Source) -> Result<NamedTempFile, Failure> {
+    let digits = source.read_flight()?.to_string();
+    let copy =
+        NamedTempFile::new().and_then(|mut copy| copy.write_all(digits.as_bytes()).map(|()| copy));
+    copy.with_context(|| format!("cannot copy {source}")).map_err(Failure::system)
 }
 
 /// Copies `input` for as long as `reader` takes it.

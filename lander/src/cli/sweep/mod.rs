@@ -35,8 +35,9 @@ impl Sweep {
         let input = self.draw_trace.as_ref().or(self.solve.map.as_ref());
         let input =
             input.ok_or_else(|| Failure::bad_input(anyhow!("give a map, or --draw-trace")))?;
-        refuse_overwriting(self.output.as_deref(), [input.path()])?;
-        refuse_overwriting(self.chart.as_deref(), [input.path(), self.output.as_deref()])?;
+        let from = self.solve.from.as_ref().and_then(Source::path);
+        refuse_overwriting(self.output.as_deref(), [input.path(), from])?;
+        refuse_overwriting(self.chart.as_deref(), [input.path(), from, self.output.as_deref()])?;
         let chart = self.chart.as_deref().map(ChartFile::new).transpose()?;
         match (&self.draw_trace, chart) {
             (Some(trace), Some(chart)) => {
@@ -63,6 +64,7 @@ impl Sweep {
             }
         });
 
+        let (file, chart) = if results.are_worth_saving() { (file, chart) } else { (None, None) };
         // One output that fails must not cost the others.
         let saved = file.map_or(Ok(()), |file| file.save(&results));
         let drawn = chart.map_or(Ok(()), |chart| chart.save(&curves::chart(&results, self.axes)));

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::machine::Machine;
-use super::row::{Outcome, Row};
+use super::row::{Outcome, Row, RunStatus};
 use super::solve_options::SolveOptions;
 use crate::cli::Failure;
 use crate::cli::destination::Destination;
@@ -33,12 +33,19 @@ pub struct Job {
 
 impl Results {
     pub fn new(map: &Source, solve: &SolveOptions) -> Results {
+        let words = solve.mission.iter().chain(&solve.fixed).map(|word| word.display().to_string());
+        let from = solve.from.as_ref().map(|from| from.path().unwrap_or(Path::new("-")));
         let job = Job {
             map: map.to_string(),
-            options: solve.mission.iter().chain(&solve.fixed).map(|word| word.display()).join(" "),
+            options: words.chain(from.map(|from| format!("--from={}", from.display()))).join(" "),
             started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         };
         Results { job, machine: Machine::this_one(), runs: Vec::new() }
+    }
+
+    /// Until a run has been made, the sweep may yet be refused, and must spare earlier files.
+    pub fn are_worth_saving(&self) -> bool {
+        self.runs.iter().any(|row| row.outcome.status != RunStatus::Skipped)
     }
 
     fn write_json(&self, file: &mut dyn Write) -> io::Result<()> {
@@ -93,7 +100,7 @@ impl ResultsFile {
 
     /// Saves the rows so far. If that fails, the next call tries again.
     pub fn update(&self, results: &Results) {
-        if !self.file.is_stream() {
+        if !self.file.is_stream() && results.are_worth_saving() {
             let _reported_by_the_last_save = self.save(results);
         }
     }

@@ -31,6 +31,8 @@ pub struct SolveOptions {
     pub map: Option<Source>,
     /// The options that define the mission, as they were typed.
     pub mission: Vec<OsString>,
+    /// The flight to start from.
+    pub from: Option<Source>,
     /// The other options that are the same in every run.
     pub fixed: Vec<OsString>,
     pub lists: Lists,
@@ -57,10 +59,12 @@ impl FromArgMatches for SolveOptions {
         // A config file's options are on this command line by now. The file itself stays behind,
         // since a checkpoint in it would make each run resume from the one before.
         let mission = mission.get_arguments().filter(|option| option.get_id() != "config");
+        let fixed = options_of_solve(&FIXED);
         Ok(SolveOptions {
             map: matches.get_one("map").cloned(),
             mission: words(mission, matches),
-            fixed: words(&options_of_solve(&FIXED), matches),
+            from: matches.get_one("from").cloned(),
+            fixed: words(fixed.iter().filter(|option| option.get_id() != "from"), matches),
             lists: Lists {
                 memory: list(matches, "memory"),
                 store: list(matches, "store"),
