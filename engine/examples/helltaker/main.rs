@@ -15,6 +15,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
+use bytesize::ByteSize;
 use clap::Parser;
 use engine::memory::{Budget, Spill, resident_bytes};
 use engine::store::HashStore;

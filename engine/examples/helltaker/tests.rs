@@ -62,12 +62,6 @@ fn a_bad_level_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_bare_unit_is_binary() {
-    assert_eq!(["32M", "32MB"].map(parse_size), [Ok(32 << 20), Ok(32_000_000)]);
-    assert!(parse_size("lots").is_err());
-}
-
-#[test]
 #[ignore = "reads ../shared"]
 fn the_nine_chapters_have_their_published_costs_and_counts() {
     let costs = [23, 24, 32, 23, 22, 42, 32, 12, 33];

@@ -58,7 +58,10 @@ fn a_solution_names_the_tiles_to_slide() {
 
 #[test]
 fn a_bare_size_is_binary() {
-    assert_eq!(["32M", "32MiB", "32MB"].map(parse_size), [32 << 20, 32 << 20, 32_000_000].map(Ok));
+    assert_eq!(
+        ["32M", "32MiB", "32MB"].map(size::parse_size),
+        [32 << 20, 32 << 20, 32_000_000].map(Ok)
+    );
 }
 
 #[test]
