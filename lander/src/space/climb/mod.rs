@@ -148,7 +148,7 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
         self.strips.get(&Strip::holding(position, stage)).map_or(&[NEVER; _], |bands| &bands[band])
     }
 
-    /// One of a [`BySpeed`] as a number of steps, or [`UNREACHABLE`].
+    /// An entry of the table as a number of steps, or [`UNREACHABLE`].
     #[inline]
     pub fn widen(steps: u16) -> u32 {
         if steps == NEVER { UNREACHABLE } else { steps.into() }
