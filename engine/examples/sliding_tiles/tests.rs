@@ -75,7 +75,7 @@ fn bad_input_is_explained() {
         ("2x2 0 1 2 4", "\"4\" is not a tile"),
         ("2x2 0 1 2 2", "tile 3 is missing"),
         ("2x2 0 2 1 3", "no moves lead"),
-        ("2x2 --memory lots", "such as 32M"),
+        ("2x2 --memory lots", "reads as 32M"),
         ("2x2 --memory 1M", "memory budget"),
     ] {
         let error = ask(words).unwrap_err().to_string();
