@@ -98,11 +98,12 @@ impl VectorWork for Retreat<'_, '_> {
             let fresh = fresh.take();
             if self.post.tile.stage != self.course.stages.done() {
                 for (motion, plane) in fresh.iter() {
-                    outgoing.shift(vectors, motion, plane, reverse(motion));
+                    let stayed = outgoing.shift(vectors, motion, plane, reverse(motion));
+                    match step_cost {
+                        0 => moves.add_if_any(vectors, motion, stayed),
+                        _ => outgoing.stay(vectors, motion, stayed),
+                    }
                 }
-            }
-            if step_cost == 0 {
-                moves.add_all(vectors, outgoing.take_own());
             }
             if moves.is_empty() || outgoing.is_crowded() {
                 outgoing.send(&mut self.post, step_cost, Phase::Move)?;

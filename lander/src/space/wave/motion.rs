@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
-use crate::world::{Jets, Velocity};
+use crate::world::{Jets, MAX_SPEED, Velocity};
 
 /// The length of a table by [`Motion`]. A power of two spares the bounds checks.
 pub const MOTIONS: usize = Velocity::COUNT.next_power_of_two();
@@ -34,6 +34,19 @@ impl Motion {
         Motion(velocity.index() as u16)
     }
 
+    /// Velocities form a square, with a row for each vertical speed and the fastest fall last.
+    #[inline(always)]
+    pub fn at(row: usize, column: usize) -> Motion {
+        Motion((row * Velocity::SPAN + column) as u16)
+    }
+
+    /// The inverse of [`Motion::at`].
+    #[inline(always)]
+    pub fn row_and_column(self) -> (usize, usize) {
+        let Velocity { x, y } = self.velocity();
+        ((y + MAX_SPEED) as usize, (x + MAX_SPEED) as usize)
+    }
+
     pub fn all() -> impl Iterator<Item = Motion> {
         (0..Velocity::COUNT as u16).map(Motion)
     }
@@ -57,6 +70,14 @@ pub struct Changes {
     pub after_jets: [Motion; 6],
     /// What a wall leaves.
     pub halved: Motion,
+}
+
+impl Changes {
+    /// The velocity that gravity alone gives.
+    #[inline(always)]
+    pub fn coasted(&self) -> Motion {
+        self.after_jets[0]
+    }
 }
 
 /// The inverse of [`Changes`].

@@ -18,16 +18,27 @@ impl Plane {
     pub const FULL: Plane = Plane([!0; _]);
 
     /// The part of a rectangle, bounds included, that lies in the tile.
-    pub fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Plane {
-        let columns_below = |end: i32| ((1_u64 << end.clamp(0, COLUMNS)) - 1) as u32;
+    pub const fn rectangle([left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> Plane {
         let columns = columns_below(right + 1) & !columns_below(left);
-        let row = |row: usize| if (top..=bottom).contains(&(row as i32)) { columns } else { 0 };
-        Plane(std::array::from_fn(row))
+        let (mut plane, mut row) = (Plane::EMPTY, 0);
+        while row < ROWS {
+            plane.0[row as usize] = if top <= row && row <= bottom { columns } else { 0 };
+            row += 1;
+        }
+        plane
     }
 
     /// The number of positions.
     #[inline(always)]
     pub fn count(&self) -> u32 {
         bytemuck::cast_ref::<Plane, [u64; 8]>(self).iter().map(|word| word.count_ones()).sum()
+    }
+}
+
+const fn columns_below(end: i32) -> u32 {
+    match end {
+        ..0 => 0,
+        0..COLUMNS => (1 << end) - 1,
+        COLUMNS.. => !0,
     }
 }

@@ -12,7 +12,7 @@ use super::table::Table;
 use super::tile::Tile;
 use super::vectors::Vectors;
 use crate::space::Stage;
-use crate::world::Velocity;
+use crate::world::{MAX_SPEED, Velocity};
 
 /// How far into a step a parcel's planes are.
 #[derive(Clone, Copy)]
@@ -87,25 +87,16 @@ impl<'a, 'b> Post<'a, 'b> {
     }
 }
 
-/// For a rotation by so many rows, those that did not wrap round.
-static UNWRAPPED_ROWS: [Plane; ROWS as usize] = {
-    let mut masks = [Plane::FULL; _];
-    let mut rows = 1;
-    while rows < masks.len() {
-        masks[rows] = masks[rows - 1];
-        masks[rows].0[rows - 1] = 0;
-        rows += 1;
-    }
-    masks
-};
-
-/// The same for columns.
-static UNWRAPPED_COLUMNS: [Plane; COLUMNS as usize] = {
-    let mut masks = [Plane::FULL; _];
-    let mut columns = 1;
-    while columns < masks.len() {
-        masks[columns] = Plane([!0 << columns; _]);
-        columns += 1;
+/// For each speed, the rows and the columns that a move at that speed can reach from within a tile.
+static REACHED: [[Plane; 2]; Velocity::SPAN.next_power_of_two()] = {
+    let mut masks = [[Plane::EMPTY; 2]; _];
+    let mut speed = -MAX_SPEED;
+    while speed <= MAX_SPEED {
+        masks[(speed + MAX_SPEED) as usize] = [
+            Plane::rectangle([0, COLUMNS - 1], [speed, ROWS - 1 + speed]),
+            Plane::rectangle([speed, COLUMNS - 1 + speed], [0, ROWS - 1]),
+        ];
+        speed += 1;
     }
     masks
 };
@@ -115,27 +106,39 @@ static UNWRAPPED_COLUMNS: [Plane; COLUMNS as usize] = {
 pub struct Outgoing([PlaneList; 9]);
 
 impl Outgoing {
-    const HERE: usize = 4;
-
-    /// Moves `plane` by `by`, and files its pieces under the four tiles that it then overlaps.
+    /// Moves `plane` by `by`. Files the pieces that leave the tile, and returns the one that stays.
     #[inline(always)]
-    pub fn shift(&mut self, vectors: impl Vectors, motion: Motion, plane: Plane, by: Velocity) {
+    pub fn shift(
+        &mut self,
+        vectors: impl Vectors,
+        motion: Motion,
+        plane: Plane,
+        by: Velocity,
+    ) -> Plane {
         let (right, down) = (by.x.rem_euclid(COLUMNS) as u32, by.y.rem_euclid(ROWS) as u32);
         let moved = vectors.rotate(plane, right, down);
-        // What has wrapped round belongs to the next tile to the right or below.
-        let (top, bottom) = vectors.split(moved, UNWRAPPED_ROWS[down as usize]);
-        let top_left = 3 * usize::from(by.y >= 0) + usize::from(by.x >= 0);
-        for (list, rows) in [(top_left, top), (top_left + 3, bottom)] {
-            let (left, right) = vectors.split(rows, UNWRAPPED_COLUMNS[right as usize]);
-            self.0[list].push(vectors, motion, left);
-            self.0[list + 1].push(vectors, motion, right);
-        }
+        // What lies out of reach has wrapped round, and belongs to a neighbour.
+        let reached = |speed: i32| &REACHED[(speed + MAX_SPEED) as usize % REACHED.len()];
+        let ([rows, _], [_, columns]) = (reached(by.y), reached(by.x));
+        let (level, crossed) = vectors.split(moved, *rows);
+        let (stayed, beside) = vectors.split(level, *columns);
+        let (straight, diagonal) = vectors.split(crossed, *columns);
+        let (column, row) = (if by.x < 0 { 0 } else { 2 }, if by.y < 0 { 0 } else { 2 });
+        self.list(1, column).push(vectors, motion, beside);
+        self.list(row, 1).push(vectors, motion, straight);
+        self.list(row, column).push(vectors, motion, diagonal);
+        stayed
     }
 
-    /// The pieces that have stayed in the tile, which are then not mailed.
+    /// Files `plane` under the tile itself.
     #[inline(always)]
-    pub fn take_own(&mut self) -> Planes<'_> {
-        self.0[Self::HERE].take()
+    pub fn stay(&mut self, vectors: impl Vectors, motion: Motion, plane: Plane) {
+        self.list(1, 1).push(vectors, motion, plane);
+    }
+
+    #[inline(always)]
+    fn list(&mut self, row: usize, column: usize) -> &mut PlaneList {
+        &mut self.0[3 * row + column]
     }
 
     #[inline(always)]

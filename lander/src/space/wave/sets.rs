@@ -47,13 +47,6 @@ impl PlaneSet {
         self.len += usize::from(wanted & !was_member);
     }
 
-    #[inline(always)]
-    pub fn add_all(&mut self, vectors: impl Vectors, planes: Planes) {
-        for (motion, plane) in planes.iter() {
-            self.add(vectors, motion, plane);
-        }
-    }
-
     /// Drops the planes that are not `wanted`.
     #[inline(always)]
     pub fn retain(&mut self, wanted: impl Fn(Motion) -> bool) {
@@ -76,6 +69,11 @@ impl PlaneSet {
         &self.members[..self.len]
     }
 
+    #[inline(always)]
+    pub fn get(&self, motion: Motion) -> Plane {
+        self.planes[motion.index()]
+    }
+
     /// The member velocities, and the planes of all velocities.
     #[inline(always)]
     pub fn members_mut(&mut self) -> (&[Motion], &mut [Plane; MOTIONS]) {
@@ -89,6 +87,37 @@ impl PlaneSet {
             self.is_member[motion.index()] = false;
             (motion, std::mem::replace(&mut self.planes[motion.index()], Plane::EMPTY))
         })
+    }
+
+    /// Empties the set through `step`, and adds what that returns to the velocity that gravity gives
+    /// next. Going by rising vertical speed, a plane has its turn after those that feed it.
+    #[inline(always)]
+    pub fn cascade(&mut self, vectors: impl Vectors, mut step: impl FnMut(Motion, Plane) -> Plane) {
+        let mut columns_by_row = [0_u32; Velocity::SPAN];
+        for &motion in &self.members[..std::mem::take(&mut self.len)] {
+            self.is_member[motion.index()] = false;
+            let (row, column) = motion.row_and_column();
+            columns_by_row[row] |= 1 << column;
+        }
+        let (mut row, mut fed) = (0, 0);
+        loop {
+            let mut columns = std::mem::take(&mut columns_by_row[row]) | std::mem::take(&mut fed);
+            // At the speed limit, a row feeds itself.
+            let next_row = (row + 1).min(Velocity::SPAN - 1);
+            if columns == 0 && next_row == row {
+                return;
+            }
+            while columns != 0 {
+                let column = columns.trailing_zeros() as usize;
+                columns &= columns - 1;
+                let (motion, next) = (Motion::at(row, column), Motion::at(next_row, column));
+                let plane = std::mem::replace(&mut self.planes[motion.index()], Plane::EMPTY);
+                let rest = step(motion, plane);
+                self.planes[next.index()] = vectors.or(self.planes[next.index()], rest);
+                fed |= u32::from(vectors.any(rest)) << column;
+            }
+            row = next_row;
+        }
     }
 }
 

@@ -3,17 +3,19 @@
 //! A state is marked as seen just before its move, in the tile that it leaves. Repeats are then
 //! dropped before they are braked, shifted or mailed, and only new states ever travel.
 
+mod moves;
+
 use engine::layered::{Address, Kernel, Region, Visit};
 use engine::{Cost, Halt};
 
 use super::Setting;
-use super::motion::{CHANGES, Motion};
+use super::motion::CHANGES;
 use super::post::{Phase, Post};
 use super::routes::Routes;
 use super::scratch::Scratch;
 use super::table::{Arrivals, Deadlines, Table};
 use super::vectors::{VectorWork, Vectors};
-use crate::space::{Course, Proof, Walls};
+use crate::space::{Course, Proof};
 use crate::world::{Jets, MAX_SPEED};
 
 pub struct Forward<'a> {
@@ -76,28 +78,17 @@ impl VectorWork for Advance<'_, '_> {
         }
 
         let step_cost = Cost::from(self.course.weights.step());
-        loop {
-            self.record_arrivals(&mut table.arrivals);
-            self.touch_stops(vectors)?;
-            self.fire_jets(vectors);
-            self.settle(vectors, table);
-            self.brake(vectors, table);
-            let Scratch { states, fresh, outgoing, .. } = &mut *self.scratch;
-            let count = fresh.planes().planes.iter().map(|plane| u64::from(plane.count())).sum();
-            self.post.visit.count_states(count);
-            for (motion, plane) in fresh.take().iter() {
-                outgoing.shift(vectors, motion, plane, motion.velocity());
-            }
-            if step_cost == 0 {
-                states.add_all(vectors, outgoing.take_own());
-            }
-            if states.is_empty() || outgoing.is_crowded() {
-                outgoing.send(&mut self.post, step_cost, Phase::State)?;
-            }
-            if states.is_empty() {
-                return self.send_dearer_steps(vectors, table);
-            }
+        if step_cost == 0 {
+            self.coast(vectors, table)?;
         }
+        self.record_arrivals(&mut table.arrivals);
+        self.touch_stops(vectors)?;
+        self.fire_jets(vectors);
+        if step_cost > 0 {
+            self.step(vectors, table);
+        }
+        self.scratch.outgoing.send(&mut self.post, step_cost, Phase::State)?;
+        self.send_dearer_steps(vectors, table)
     }
 }
 
@@ -140,7 +131,8 @@ impl Advance<'_, '_> {
     #[inline(always)]
     fn fire_jets(&mut self, vectors: impl Vectors) {
         let Scratch { states, thrust, fuelled, .. } = &mut *self.scratch;
-        let (changes, fuel_is_free) = (&*CHANGES, self.course.weights.fuel() == 0);
+        let (changes, weights) = (&*CHANGES, self.course.weights);
+        let (fuel_is_free, has_coasted) = (weights.fuel() == 0, weights.step() == 0);
         for (motion, plane) in states.drain() {
             let after_jets = changes[motion.index()].after_jets;
             if fuel_is_free {
@@ -151,6 +143,7 @@ impl Advance<'_, '_> {
             }
             for (after, jets) in after_jets.into_iter().zip(Jets::USEFUL) {
                 match jets.fuel() {
+                    0 if has_coasted => {}
                     0 => thrust.add(vectors, after, plane),
                     fuel => fuelled[fuel as usize - 1].add(vectors, after, plane),
                 }
@@ -158,81 +151,35 @@ impl Advance<'_, '_> {
         }
     }
 
-    /// Keeps the moves that are new: as fresh if they end clear of stone, and otherwise as spare.
-    #[inline(always)]
-    fn settle(&mut self, vectors: impl Vectors, table: &mut Table) {
-        let Scratch { thrust, fresh, spare, .. } = &mut *self.scratch;
-        let is_near_stone = table.clearance.is_near_stone();
-        for (motion, plane) in thrust.drain() {
-            let mut plane = table.see(vectors, motion, plane);
-            if is_near_stone {
-                let blocked;
-                (plane, blocked) = vectors.split(plane, table.clearance.clear_at(motion));
-                spare.push(vectors, motion, blocked);
-            }
-            fresh.push(vectors, motion, plane);
-        }
-    }
-
-    /// Halves the spare moves until they end clear of stone, as far as the rules allow.
-    #[inline(always)]
-    fn brake(&mut self, vectors: impl Vectors, table: &mut Table) {
-        let Scratch { fresh, braking, hit, spare, .. } = &mut *self.scratch;
-        let (Course { walls, weights, stages, cave, .. }, tile) = (self.course, self.post.tile);
-        if *walls != Walls::Brake {
-            let mut ground = None;
-            for (motion, blocked) in spare.take().iter() {
-                if *walls == Walls::Land && motion.velocity().is_gentle() {
-                    let ground = *ground.get_or_insert_with(|| tile.supported(cave));
-                    hit.add_if_any(vectors, Motion::REST, vectors.and(blocked, ground));
-                }
-            }
-        }
-        let changes = &*CHANGES;
-        while !spare.is_empty() {
-            for (motion, blocked) in spare.take().iter() {
-                braking.add(vectors, changes[motion.index()].halved, blocked);
-            }
-            for (motion, plane) in braking.drain() {
-                let (clear, blocked) = vectors.split(plane, table.clearance.clear_at(motion));
-                hit.add_if_any(vectors, motion, clear);
-                spare.push(vectors, motion, blocked);
-            }
-        }
-        if weights.wall() == 0 && stages.landing() != Some(tile.stage) {
-            for (motion, plane) in hit.drain() {
-                fresh.push(vectors, motion, table.see(vectors, motion, plane));
-            }
-        }
-    }
-
-    /// Mails the steps that cost more than coasting, less those that have been made for less.
+    /// Mails the steps that cost more than coasting, less those that can be made for less.
     #[inline(always)]
     fn send_dearer_steps(&mut self, vectors: impl Vectors, table: &Table) -> Result<(), Halt> {
         let Course { weights, stages, .. } = self.course;
-        if stages.landing() == Some(self.post.tile.stage) {
-            let Scratch { hit, spare, .. } = &mut *self.scratch;
+        let (Scratch { hit, fuelled, spare, outgoing, .. }, post) =
+            (&mut *self.scratch, &mut self.post);
+        if stages.landing() == Some(post.tile.stage) {
             for (motion, plane) in hit.drain() {
                 spare.push(vectors, motion, plane);
             }
             let when = ((weights.step() + weights.wall()).into(), Phase::State);
-            self.post.send_to_stage(stages.done(), when, spare.take())?;
+            post.send_to_stage(stages.done(), when, spare.take())?;
         }
-        let Scratch { hit, fuelled, outgoing, .. } = &mut *self.scratch;
         let [one_jet, two_jets] = fuelled;
-        let dearer =
-            [(hit, weights.wall()), (one_jet, weights.fuel()), (two_jets, 2 * weights.fuel())];
+        if !two_jets.is_empty() {
+            for (motion, plane) in two_jets.drain() {
+                let plane =
+                    table.unseen(vectors, motion, vectors.minus(plane, one_jet.get(motion)));
+                outgoing.hold(vectors, post, motion, plane, motion.velocity());
+            }
+            outgoing.send_held(post, (2 * weights.fuel()).into(), Phase::Thrust)?;
+        }
+        let dearer = [(hit, weights.wall()), (one_jet, weights.fuel())];
         for (set, cost) in dearer.into_iter().filter(|(set, _)| !set.is_empty()) {
             for (motion, plane) in set.drain() {
-                outgoing.hold(
-                    vectors,
-                    &self.post,
-                    motion,
-                    table.unseen(vectors, motion, plane),
-                    motion.velocity(),
-                );
+                let plane = table.unseen(vectors, motion, plane);
+                outgoing.hold(vectors, post, motion, plane, motion.velocity());
             }
-            outgoing.send_held(&mut self.post, cost.into(), Phase::Thrust)?;
+            outgoing.send_held(post, cost.into(), Phase::Thrust)?;
         }
         Ok(())
     }
