@@ -102,7 +102,7 @@ fn run_phase(phase: Phase, job: &Job, progress: &mut Progress) -> Result<(), Hal
         Phase::Beam { width } => corridor::beam(job, progress, width),
         Phase::Tube { width } => corridor::tube(job, progress, width),
         Phase::PackedTube { width } => packed_tube::refly(job, progress, width),
-        Phase::Improve { window } => improve::by_windows(job, progress, window),
+        Phase::Improve { window, weights } => improve::by_windows(job, progress, window, weights),
         Phase::Prove => exact::prove(job, progress),
     }
 }

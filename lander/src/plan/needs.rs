@@ -112,7 +112,7 @@ impl<'a> Sizes<'a> {
             Phase::PackedTube { width } => {
                 Needs::new(0, open_squares.min(60 * u64::from(width)) * SQUARE_BYTES)
             }
-            Phase::Improve { window } => {
+            Phase::Improve { window, .. } => {
                 let search = hashed(states_for(self.plan, window));
                 Needs::new(search, (threads - 1) * search)
             }

@@ -24,6 +24,8 @@ const FIRST_BEAM: u32 = 3;
 const FINAL_BEAM: u32 = 16;
 /// Long windows change the flight roughly, so middling ones come again after them.
 const WINDOWS: [u32; 10] = [12, 20, 28, 36, 48, 64, 90, 32, 42, 56];
+/// How many free steps count as one unit of fuel, in all windows but the last.
+const STEPS_TO_A_JET: u32 = 8;
 
 /// One piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +57,7 @@ pub(super) enum Phase {
     },
     Improve {
         window: u32,
+        weights: Weights,
     },
     Prove,
 }
@@ -164,7 +167,7 @@ impl Plan {
     /// needs more, since a robot that has just fallen leads by far and has gained nothing.
     pub(super) fn beam_like(&self, for_steps: u32) -> u32 {
         let width =
-            if self.weights.step() >= self.weights.fuel() { for_steps } else { 2 * for_steps + 4 };
+            if self.weights.step() >= self.weights.fuel() { for_steps } else { 3 * for_steps };
         // Under safe rules the leader may be too fast to survive.
         width + if self.rules == Rules::Safe { 6 } else { 0 }
     }
@@ -250,7 +253,21 @@ impl Plan {
         let usual = &WINDOWS[..if chosen.is_some() { WINDOWS.len() } else { usual_count }];
         let shorter =
             usual.iter().copied().take_while(move |&window| window < chosen.unwrap_or(u32::MAX));
-        shorter.chain(chosen).map(|window| Phase::Improve { window })
+        let mut windows = shorter.chain(chosen).peekable();
+        let (true_weights, hurried) = (self.weights, self.hurried_weights());
+        std::iter::from_fn(move || {
+            let window = windows.next()?;
+            let weights = if windows.peek().is_some() { hurried } else { true_weights };
+            Some(Phase::Improve { window, weights })
+        })
+    }
+
+    /// The weights with a small price on steps, if they are free and fuel is not. A window then also
+    /// gains by arriving sooner, which leaves later windows less gravity to burn fuel against.
+    fn hurried_weights(&self) -> Weights {
+        let [fuel, wall] = [self.weights.fuel(), self.weights.wall()].map(|w| STEPS_TO_A_JET * w);
+        let hurried = Weights::new(self.weights.fuel(), fuel, wall).ok();
+        hurried.filter(|_| self.weights.step() == 0 && fuel > 0).unwrap_or(self.weights)
     }
 
     /// Every round tries new orders. Widths and windows grow until a round takes hours.
@@ -265,8 +282,8 @@ impl Plan {
             Phase::PackedTube { width }
         });
         if self.store != Store::Bits {
-            phases
-                .push(Phase::Improve { window: grown(self.options.window.unwrap_or(WINDOWS[3])) });
+            let window = grown(self.options.window.unwrap_or(WINDOWS[3]));
+            phases.push(Phase::Improve { window, weights: self.weights });
         }
         // With one order there is little to try, so the proof comes sooner.
         let growth: u64 = if self.targets == 1 { 64 } else { 2 };
