@@ -138,7 +138,7 @@ fn the_trace_ends_with_the_result() {
 
 #[test]
 #[ignore = "slow, and reads ../shared"]
-fn large_searches_keep_their_caps() {
+fn searches_keep_their_caps_at_full_size() {
     same_flight_under(64, "maps/cavern.txt --store packed");
     same_flight_under(128, &format!("{} --minimize fuel", shared("maps/caves-400.txt").display()));
 }

@@ -97,7 +97,7 @@ fn auto_proves_the_small_maps_and_matches_the_best_known_tour() {
 
 #[test]
 #[ignore = "reads ../shared"]
-fn auto_proves_or_matches_the_large_maps() {
+fn auto_proves_or_matches_the_known_costs_at_full_size() {
     let answers = Answer::all_in(&shared("maps"));
     let is_large =
         |answer: &&Answer| answer.is_for(&["caves-1000", "brc202d", "tour-60", "tour-300"]);

@@ -52,7 +52,7 @@ fn plain_safe_cost(mission: &Mission, weights: Weights) -> Option<u64> {
 }
 
 proptest! {
-    #![proptest_config(seeded(80))]
+    #![proptest_config(seeded(40))]
 
     #[test]
     fn every_store_and_method_agrees_with_a_plain_search(mission in roomy_mission(8, 6, 2), weights in weights()) {

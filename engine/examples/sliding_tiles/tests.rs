@@ -100,7 +100,7 @@ fn layers_are_as_published_with_and_without_spill() {
 
 #[test]
 #[ignore = "slow, and reads ../shared"]
-fn most_of_korfs_fifteen_puzzles_are_solved_at_their_published_lengths() {
+fn most_of_korfs_puzzles_get_their_published_lengths_at_full_size() {
     const ENOUGH: usize = 70;
     let _turn = TURN.lock();
     let options = Options::parse_from(["sliding_tiles", "4x4", "--memory=256M", "--no-spill"]);
