@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::motion::Motion;
 use super::plane::{COLUMNS, Plane, ROWS};
 use super::tile::Tile;
+use super::vectors::Vectors;
 use crate::world::{Cave, MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity, room_along};
 
 const WIDTH: i32 = COLUMNS + 2 * MAX_SPEED;
@@ -33,6 +34,15 @@ impl Clearance {
         self.near_stone = rows.iter().any(|&row| row != (1 << WIDTH) - 1).into();
         for (shift, copy) in self.by_move.iter_mut().enumerate() {
             *copy = rows.map(|row| (row >> shift) as u32);
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, vectors: impl Vectors) {
+        if self.is_near_stone() {
+            for line in self.by_move.as_flattened().iter().step_by(ROWS as usize) {
+                vectors.prefetch(line);
+            }
         }
     }
 

@@ -48,6 +48,7 @@ impl<'a, 'b> Post<'a, 'b> {
         table: &Table,
         sets: [&mut PlaneSet; N],
     ) -> Result<(), Halt> {
+        table.clearance.prefetch(vectors);
         // Parcels are short and far apart, so their cache misses are all started before any is read.
         for (_, parcel) in self.visit.inbox() {
             for plane in Planes::from_parcel(&parcel.pin()?).planes {

@@ -54,6 +54,10 @@ impl Advance<'_, '_> {
                 vectors,
                 #[inline(always)]
                 |motion, plane| {
+                    // The table is cold, and the next move or the jets will need these.
+                    for after in changes[motion.index()].after_jets {
+                        table.prefetch(vectors, after);
+                    }
                     let plane = settle(vectors, table, spare, motion, plane);
                     count += u64::from(plane.count());
                     let stayed = outgoing.shift(vectors, motion, plane, motion.velocity());

@@ -99,9 +99,9 @@ pub(super) trait Vectors: Copy {
     /// back at the other.
     fn rotate(self, plane: Plane, right: u32, down: u32) -> Plane;
 
-    /// Asks for `plane` to be brought into the cache.
+    /// Asks for the cache line at the start of `value`.
     #[inline(always)]
-    fn prefetch(self, _plane: &Plane) {}
+    fn prefetch<T>(self, _value: &T) {}
 
     /// `plane` as the positions that are in `mask`, and the rest.
     #[inline(always)]

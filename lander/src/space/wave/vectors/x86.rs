@@ -12,8 +12,8 @@ const ROW_NUMBERS: Plane = Plane([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 
 
 impl Vectors for V4 {
     #[inline(always)]
-    fn prefetch(self, plane: &Plane) {
-        self.sse._mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(plane).cast());
+    fn prefetch<T>(self, value: &T) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
 
     #[inline(always)]
@@ -53,8 +53,8 @@ fn halves(plane: Plane) -> [__m256i; 2] {
 
 impl Vectors for V3 {
     #[inline(always)]
-    fn prefetch(self, plane: &Plane) {
-        self.sse._mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(plane).cast());
+    fn prefetch<T>(self, value: &T) {
+        self.sse._mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
 
     #[inline(always)]
