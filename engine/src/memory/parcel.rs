@@ -2,11 +2,13 @@
 
 use parking_lot::{MappedRwLockReadGuard, MappedRwLockWriteGuard};
 
-use super::{Budget, PAGE_BYTES, Page};
+use super::{Budget, PAGE_BYTES, Page, prefetch};
 use crate::Halt;
 
 /// Every parcel starts on a cache line, so that it can be read as vectors.
 const ALIGNMENT: usize = 64;
+/// How far ahead of its last parcel a writer has asked for the page's cache lines.
+const LOOK_AHEAD: usize = 2048;
 
 /// Bytes that were written once. A page is freed when the last of its parcels is dropped.
 #[derive(Clone)]
@@ -61,6 +63,9 @@ impl ParcelWriter {
             pin[written..][..part.len()].copy_from_slice(part);
             written += part.len();
         }
+        // A recycled page is cold, and releasing the pin waits for every write that missed the cache.
+        let asked = if start == 0 { len } else { LOOK_AHEAD };
+        pin.iter().take(len + LOOK_AHEAD).skip(asked).step_by(ALIGNMENT).for_each(prefetch);
         self.used = (start + len).next_multiple_of(ALIGNMENT);
         Ok(Parcel { page: page.clone(), start: start as u16, len: len as u16 })
     }
