@@ -254,20 +254,13 @@ impl Plan {
         let shorter =
             usual.iter().copied().take_while(move |&window| window < chosen.unwrap_or(u32::MAX));
         let mut windows = shorter.chain(chosen).peekable();
-        let (true_weights, hurried) = (self.weights, self.hurried_weights());
+        let true_weights = self.weights;
         std::iter::from_fn(move || {
             let window = windows.next()?;
-            let weights = if windows.peek().is_some() { hurried } else { true_weights };
+            let weights =
+                if windows.peek().is_some() { hurried(true_weights) } else { true_weights };
             Some(Phase::Improve { window, weights })
         })
-    }
-
-    /// The weights with a small price on steps, if they are free and fuel is not. A window then also
-    /// gains by arriving sooner, which leaves later windows less gravity to burn fuel against.
-    fn hurried_weights(&self) -> Weights {
-        let [fuel, wall] = [self.weights.fuel(), self.weights.wall()].map(|w| STEPS_TO_A_JET * w);
-        let hurried = Weights::new(self.weights.fuel(), fuel, wall).ok();
-        hurried.filter(|_| self.weights.step() == 0 && fuel > 0).unwrap_or(self.weights)
     }
 
     /// Every round tries new orders. Widths and windows grow until a round takes hours.
@@ -292,6 +285,17 @@ impl Plan {
     }
 }
 
+/// The weights with a small price on steps, if they are free and fuel is not. A window then also
+/// gains by arriving sooner, which leaves later windows less gravity to burn fuel against.
+fn hurried(weights: Weights) -> Weights {
+    if weights.step() > 0 || weights.fuel() == 0 {
+        return weights;
+    }
+    let scale = if weights.fuel() < STEPS_TO_A_JET { STEPS_TO_A_JET } else { 1 };
+    let [fuel, wall] = [weights.fuel(), weights.wall()].map(|w| (scale * w).min(Weights::MAX));
+    Weights::new(fuel / STEPS_TO_A_JET, fuel, wall).unwrap_or(weights)
+}
+
 fn unused_option(options: &Options) -> Option<String> {
     use Method::{Auto, Corridor, Exact, Improve, Rough};
     let takes_store = match (options.method, options.store) {
@@ -306,4 +310,23 @@ fn unused_option(options: &Options) -> Option<String> {
         (options.keep_going && options.method != Auto, "--keep-going".into()),
     ];
     unused.into_iter().find_map(|(is_unused, option)| is_unused.then_some(option))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn free_steps_get_a_price_however_large_the_other_weights() {
+        let weights = |[step, fuel, wall]: [u32; 3]| Weights::new(step, fuel, wall).unwrap();
+        for (given, expected) in [
+            ([0, 1, 5], [1, 8, 40]),
+            ([0, 1, Weights::MAX], [1, 8, Weights::MAX]),
+            ([0, Weights::MAX, 7], [Weights::MAX / 8, Weights::MAX, 7]),
+            ([1, 1, 5], [1, 1, 5]),
+            ([0, 0, 1], [0, 0, 1]),
+        ] {
+            assert_eq!(hurried(weights(given)), weights(expected));
+        }
+    }
 }
