@@ -74,7 +74,7 @@ pub struct SearchArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=10_000))]
     window: Option<u32>,
 
-    /// The width of `corridor`, in squares [default: 16, or 48 for fuel]
+    /// The width of `corridor`, in squares [default: 16, or 48 for fuel; 6 more if safe]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     beam: Option<u32>,
 

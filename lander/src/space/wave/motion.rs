@@ -73,7 +73,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// The velocity that gravity alone gives.
+    /// The velocity that gravity alone gives. The first useful setting has no jet on.
     #[inline(always)]
     pub fn coasted(&self) -> Motion {
         self.after_jets[0]

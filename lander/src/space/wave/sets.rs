@@ -102,7 +102,7 @@ impl PlaneSet {
         let (mut row, mut fed) = (0, 0);
         loop {
             let mut columns = std::mem::take(&mut columns_by_row[row]) | std::mem::take(&mut fed);
-            // At the speed limit, a row feeds itself.
+            // Gravity adds one to the speed. At the limit, a row feeds itself.
             let next_row = (row + 1).min(Velocity::SPAN - 1);
             if columns == 0 && next_row == row {
                 return;
@@ -139,7 +139,8 @@ impl PlaneList {
         self.len == 0
     }
 
-    /// Whether one more step's planes, the braked ones included, might not fit.
+    /// Whether one more step's planes might not fit. The extra third covers the braked ones, or the
+    /// second turn that a cascade gives to the fastest fall.
     #[inline(always)]
     pub fn is_crowded(&self) -> bool {
         self.len >= (LIST_LEN - Velocity::COUNT - Velocity::COUNT / 3) as u64

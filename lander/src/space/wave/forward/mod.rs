@@ -79,6 +79,8 @@ impl VectorWork for Advance<'_, '_> {
 
         let step_cost = Cost::from(self.course.weights.step());
         if step_cost == 0 {
+            // A state that touches a stop thus also coasts on at this stage. That is harmless, since
+            // the real robot, which has made the touch, can only finish sooner.
             self.coast(vectors, table)?;
         }
         self.record_arrivals(&mut table.arrivals);
@@ -165,6 +167,7 @@ impl Advance<'_, '_> {
             post.send_to_stage(stages.done(), when, spare.take())?;
         }
         let [one_jet, two_jets] = fuelled;
+        // Two jets go first, while `one_jet` still says which of their moves are cheaper.
         if !two_jets.is_empty() {
             for (motion, plane) in two_jets.drain() {
                 let plane =

@@ -87,7 +87,7 @@ impl Advance<'_, '_> {
             && self.course.stages.landing() != Some(self.post.tile.stage)
     }
 
-    /// Halves the spare moves until they end clear of stone, as far as the rules allow.
+    /// Halves the blocked moves in `spare` until they end clear of stone, as far as the rules allow.
     #[inline(always)]
     fn brake(&mut self, vectors: impl Vectors, table: &Table) {
         let Scratch { braking, hit, spare, .. } = &mut *self.scratch;
