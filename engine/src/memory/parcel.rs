@@ -64,9 +64,9 @@ impl ParcelWriter {
             written += part.len();
         }
         // A recycled page is cold, and releasing the pin waits for every write that missed the cache.
-        let already_asked = if start == 0 { len } else { LOOK_AHEAD };
+        let warm = if start == 0 { len } else { len.max(LOOK_AHEAD) };
         let ahead = pin.iter().take(len + LOOK_AHEAD);
-        ahead.skip(already_asked).step_by(ALIGNMENT).for_each(prefetch);
+        ahead.skip(warm).step_by(ALIGNMENT).for_each(prefetch);
         self.used = (start + len).next_multiple_of(ALIGNMENT);
         Ok(Parcel { page: page.clone(), start: start as u16, len: len as u16 })
     }
