@@ -125,7 +125,7 @@ fn search<P: Improvable>(
     state_limit: usize,
     run: &Run,
 ) -> Result<Option<Shortcut<P::State>>, Halt> {
-    let costs = costs_along(problem, window)?;
+    let costs = costs_along(problem, window, run)?;
     let estimate = problem.remaining_cost_in(window, run)?;
     let bound = |state: &P::State| estimate(state).bound;
     let (shortcut, is_complete) =
@@ -153,9 +153,14 @@ fn search<P: Improvable>(
 }
 
 /// The cost from the first of `states` to each.
-fn costs_along<P: Improvable>(problem: &P, states: &[P::State]) -> Result<Vec<Cost>, Halt> {
+fn costs_along<P: Improvable>(
+    problem: &P,
+    states: &[P::State],
+    run: &Run,
+) -> Result<Vec<Cost>, Halt> {
     let (mut costs, mut total) = (vec![0], 0);
     for pair in states.windows(2) {
+        run.check()?;
         let mut least = None;
         problem.successors(&pair[0], |next, cost| {
             if next == pair[1] {
@@ -227,7 +232,7 @@ impl<'a, P: Improvable, H: Fn(&P::State) -> Cost> Stretch<'a, P, H> {
         let mut store = HashStore::new(run).cheaper_than(costs[moves]).at_most_states(state_limit);
         let is_complete = match best_first(self, &mut store, run) {
             Outcome::Solved(path) => return Ok((shortcut(path, moves), true)),
-            Outcome::Impossible => true,
+            Outcome::Impossible | Outcome::Stopped { reason: Halt::CostLimit, .. } => true,
             Outcome::Stopped { reason: Halt::StateLimit, .. } => false,
             Outcome::Stopped { reason, .. } => return Err(reason),
         };

@@ -7,6 +7,7 @@
 //!
 //! Where no exact search is affordable, [`improve`] makes any path cheaper, and [`tour`] orders stops.
 
+mod deadline;
 mod hashing;
 mod improve;
 pub mod memory;
@@ -16,6 +17,7 @@ mod run;
 mod search;
 mod snapshot;
 pub mod store;
+pub mod system;
 pub mod tour;
 mod trace;
 pub mod two_bit;

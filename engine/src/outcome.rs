@@ -10,7 +10,8 @@ use crate::Cost;
 pub enum Outcome<T> {
     /// The answer.
     Solved(T),
-    /// Every reachable state was searched, and none is a goal.
+    /// Every reachable state was searched, and none is a goal. This is a proof: a search that a
+    /// cost limit or a filter has narrowed ends as `Stopped`.
     Impossible,
     /// The search ended before it knew.
     Stopped {
@@ -22,16 +23,18 @@ pub enum Outcome<T> {
 }
 
 impl<T> Outcome<T> {
-    /// The answer, `None` if there is none, or the reason why neither is known.
+    /// The answer, `None` if there is none within the caller's own cost limit or filter, or the
+    /// reason why neither is known. Only the outcome itself tells a proof from those.
     pub fn into_result(self) -> Result<Option<T>, Halt> {
         match self {
             Outcome::Solved(answer) => Ok(Some(answer)),
             Outcome::Impossible => Ok(None),
+            Outcome::Stopped { reason: Halt::CostLimit | Halt::Filtered, .. } => Ok(None),
             Outcome::Stopped { reason, .. } => Err(reason),
         }
     }
 
-    /// The inverse of [`Outcome::into_result`], given the bound that holds after a stop.
+    /// The outcome of a search for which `None` is a proof, given the bound that holds after a stop.
     pub fn from_result(result: Result<Option<T>, Halt>, lower_bound: Cost) -> Outcome<T> {
         match result {
             Ok(Some(answer)) => Outcome::Solved(answer),
@@ -65,6 +68,15 @@ pub enum Halt {
     /// A store reached the number of states that it may hold.
     #[error("the limit on the number of states was reached")]
     StateLimit,
+    /// No path is within the cost limit. A dearer one may exist.
+    #[error("no path is within the cost limit")]
+    CostLimit,
+    /// No path lies within what a filter kept. Another may exist.
+    #[error("no path lies within what the filter kept")]
+    Filtered,
+    /// Every round trip through a table's stops takes a forbidden leg.
+    #[error("no tour exists")]
+    NoTour,
     /// The spill file reached the size that it may have.
     #[error("the spill file in {} needs more than its limit of {limit} bytes", directory.display())]
     SpillLimit {
@@ -73,7 +85,7 @@ pub enum Halt {
         /// The limit.
         limit: u64,
     },
-    /// The system refused to create, extend, write or map the spill file.
+    /// The system refused to create, extend, write or read the spill file.
     #[error("cannot spill to {}, where at least {needed} bytes are needed: {cause}", directory.display())]
     Disk {
         /// Where the file is.
@@ -101,14 +113,23 @@ impl From<std::io::Error> for Halt {
 }
 
 impl Halt {
-    /// Whether the search was left whole, so that it can be continued or saved.
+    /// Whether the stop came from the run's flag or clock, so that the same search can simply go on.
     pub fn is_resumable(&self) -> bool {
         matches!(self, Halt::Cancelled | Halt::TimeLimit)
     }
 
-    /// Itself, if it has cost the search some states. Going on could then give a wrong answer.
-    pub(crate) fn lasting(&self) -> Option<Halt> {
-        (!self.is_resumable()).then(|| self.clone())
+    /// Whether memory or disk ran short, so that a saved search can go on where there is more.
+    pub fn is_shortage(&self) -> bool {
+        matches!(self, Halt::Memory | Halt::SpillLimit { .. } | Halt::Disk { .. })
+    }
+
+    /// What a search answers from now on, if this has cost it some states.
+    pub(crate) fn lasting(&self) -> Halt {
+        if self.is_resumable() {
+            Halt::Contract("the search has lost states")
+        } else {
+            self.clone()
+        }
     }
 }
 

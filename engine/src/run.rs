@@ -11,6 +11,7 @@ use crossbeam::utils::CachePadded;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::deadline::Deadline;
 use crate::memory::Budget;
 use crate::{Cost, Halt};
 
@@ -23,7 +24,7 @@ pub struct Run {
     threads: Option<Arc<ThreadPool>>,
     cancelled: Arc<AtomicBool>,
     began: Instant,
-    deadline: Option<Instant>,
+    deadline: Option<Arc<Deadline>>,
     counters: Arc<CachePadded<Counters>>,
 }
 
@@ -83,7 +84,11 @@ impl Run {
 
     /// Stops searches once `limit` has passed from now, unless they must stop sooner already.
     pub fn with_time_limit(mut self, limit: Duration) -> Run {
-        self.deadline = self.deadline.into_iter().chain(Instant::now().checked_add(limit)).min();
+        if let Some(at) = Instant::now().checked_add(limit)
+            && self.deadline.as_ref().is_none_or(|deadline| at < deadline.at)
+        {
+            self.deadline = Some(Arc::new(Deadline::new(at)));
+        }
         self
     }
 
@@ -144,11 +149,12 @@ impl Run {
             .collect()
     }
 
-    /// Fails if it is time to stop. Long work calls this many times a second.
+    /// Fails if it is time to stop. It is cheap enough to call for every state.
+    #[inline]
     pub fn check(&self) -> Result<(), Halt> {
         if self.cancelled.load(Relaxed) {
             Err(Halt::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.as_ref().is_some_and(|deadline| deadline.has_passed()) {
             Err(Halt::TimeLimit)
         } else {
             Ok(())

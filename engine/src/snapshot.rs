@@ -5,13 +5,30 @@ use std::io::{Read, Write};
 use byteorder::{LE, ReadBytesExt, WriteBytesExt};
 
 use crate::Halt;
-use crate::memory::{Budget, PAGE_BYTES, Page, Stream};
+use crate::memory::{Budget, PAGE_BYTES, Page, Parcel, Stream};
 
-pub(crate) struct Encoder<'a>(pub &'a mut dyn Write);
+/// The answer to saved bytes that no search could have written.
+pub(crate) fn damaged() -> Halt {
+    Halt::Io("the saved search is damaged".into())
+}
 
-impl Encoder<'_> {
+pub(crate) fn ensure(is_sound: bool) -> Result<(), Halt> {
+    if is_sound { Ok(()) } else { Err(damaged()) }
+}
+
+/// It leaves spilled pages where they are, so it works when memory and disk are used up.
+pub(crate) struct Encoder<'a> {
+    writer: &'a mut dyn Write,
+    buffer: Vec<u8>,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(writer: &'a mut dyn Write) -> Encoder<'a> {
+        Encoder { writer, buffer: vec![0; PAGE_BYTES] }
+    }
+
     pub fn number(&mut self, number: u64) -> Result<(), Halt> {
-        Ok(self.0.write_u64::<LE>(number)?)
+        Ok(self.writer.write_u64::<LE>(number)?)
     }
 
     /// The count of `items`, and then each as `write` puts it.
@@ -24,23 +41,27 @@ impl Encoder<'_> {
         items.try_for_each(|item| write(self, item))
     }
 
-    /// At most a page of bytes.
-    pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), Halt> {
-        self.number(bytes.len() as u64)?;
-        Ok(self.0.write_all(bytes)?)
+    pub fn parcel(&mut self, parcel: &Parcel) -> Result<(), Halt> {
+        write_block(self.writer, parcel.copy(&mut self.buffer)?)
     }
 
     /// A page's bytes, less the zeros at its end.
     pub fn page(&mut self, page: &Page) -> Result<(), Halt> {
-        let page = page.pin()?;
-        self.bytes(&page[..page.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)])
+        page.copy(0, &mut self.buffer)?;
+        let len = self.buffer.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        write_block(self.writer, &self.buffer[..len])
     }
 
     pub fn stream(&mut self, stream: &Stream) -> Result<(), Halt> {
         self.list(0..stream.blocks(), |this, block| {
-            stream.read(block, |bytes| this.bytes(bytes))?
+            write_block(this.writer, stream.copy(block, &mut this.buffer)?)
         })
     }
+}
+
+fn write_block(writer: &mut dyn Write, bytes: &[u8]) -> Result<(), Halt> {
+    writer.write_u64::<LE>(bytes.len() as u64)?;
+    Ok(writer.write_all(bytes)?)
 }
 
 pub(crate) struct Decoder<'a> {
@@ -68,8 +89,7 @@ impl<'a> Decoder<'a> {
 
     pub fn bytes(&mut self) -> Result<&[u8], Halt> {
         let len = usize::try_from(self.number()?).unwrap_or(usize::MAX);
-        let bytes =
-            self.buffer.get_mut(..len).ok_or(Halt::Io("the saved search is damaged".into()))?;
+        let bytes = self.buffer.get_mut(..len).ok_or_else(damaged)?;
         self.reader.read_exact(bytes)?;
         Ok(bytes)
     }
@@ -80,22 +100,16 @@ impl<'a> Decoder<'a> {
         page.pin_mut()?[..bytes.len()].copy_from_slice(bytes);
         Ok(page)
     }
-
-    pub fn stream(&mut self) -> Result<Stream, Halt> {
-        let mut stream = Stream::new(self.budget);
-        self.list(|this| stream.push(&[this.bytes()?]))?;
-        Ok(stream)
-    }
 }
 
-/// A search that can be written out after a stop for which [`Halt::is_resumable`] holds, and read
-/// back under any budget and threads. It then ends as it would have without the stop.
+/// A search that can be written out after a stop, also for want of memory or disk, and read back
+/// under any budget and threads. It then ends as it would have without the stop.
 ///
 /// The bytes carry no checksum and do not say which problem they are for. That is for the caller.
 pub trait Resumable {
-    /// Writes the search, a page at a time.
+    /// Writes the search, a page at a time. It fails if the search has lost states.
     fn save(&self, writer: &mut dyn Write) -> Result<(), Halt>;
 
-    /// Replaces a search that has not begun by a saved one.
+    /// Replaces the search by a saved one. If that fails, the search only stops from then on.
     fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt>;
 }

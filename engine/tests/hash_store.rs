@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use engine::memory::Budget;
 use engine::store::HashStore;
-use engine::{Cost, Halt, Problem, Run, best_first};
+use engine::{Cost, Halt, Outcome, Problem, Run, best_first};
 use proptest::prelude::*;
 
 use crate::graph::{Graph, seeded};
@@ -88,4 +88,15 @@ fn the_order_of_expansion_never_changes() {
     let (tangle, run) = (Tangle(Cell::new(0)), Run::default());
     assert_eq!(best_first(&tangle, &mut HashStore::new(&run), &run).into_result(), Ok(None));
     assert_eq!(tangle.0.get(), 682_908_460_594_884_643);
+}
+
+#[test]
+fn a_cost_limit_proves_nothing_unless_it_shut_nothing_out() {
+    let run = Run::default();
+    let within = |limit, edges| {
+        best_first(&Graph::new(edges), &mut HashStore::new(&run).cheaper_than(limit), &run)
+    };
+    let stopped = Outcome::Stopped { reason: Halt::CostLimit, lower_bound: 7 };
+    assert_eq!(within(5, vec![vec![(1, 7)], vec![]]), stopped);
+    assert_eq!(within(5, vec![vec![(1, 4)], vec![], vec![]]), Outcome::Impossible);
 }

@@ -1,7 +1,7 @@
 //! `layered`, with a kernel whose regions are a graph's nodes.
 
 use engine::layered::{Address, Filter, KeepAll, Kernel, Layers, Region, Verdict, Visit};
-use engine::{Cost, Halt, Problem, Run};
+use engine::{Cost, Halt, Outcome, Problem, Resumable, Run};
 use proptest::prelude::*;
 
 use crate::graph::{Graph, seeded};
@@ -71,4 +71,17 @@ fn a_search_that_has_lost_mail_never_says_that_there_is_no_path() {
             Err(Halt::CostOverflow)
         );
     }
+}
+
+#[test]
+fn a_filter_proves_nothing_once_it_has_dropped_mail_even_before_a_save() {
+    let graph = Graph::new(vec![vec![(1, 3), (2, 9)], vec![(3, 1)], vec![], vec![]]);
+    let (run, mut saved) = (Run::default(), Vec::new());
+    let mut layers = Layers::new(&run);
+    layers.seed(Address { pass: 0, rank: 0 }, 0, &[]).unwrap();
+    let stopped = Outcome::Stopped { reason: Halt::Filtered, lower_bound: 3 };
+    assert_eq!(layers.search(&graph, &mut Without(1, Verdict::Drop), &run), stopped);
+    layers.save(&mut saved).unwrap();
+    layers.restore(&mut &saved[..]).unwrap();
+    assert_eq!(layers.search(&graph, &mut KeepAll, &run), stopped);
 }

@@ -76,7 +76,10 @@ fn a_long_run_of_free_moves_is_followed_to_its_end() {
 #[test]
 fn a_cost_limit_excludes_paths_of_that_cost() {
     let (graph, run) = (Graph::new(vec![vec![(1, 4)], vec![]]), Run::default());
-    assert_eq!(partitioned_search_cheaper_than(&graph, 4, &run), Outcome::Impossible);
+    assert_eq!(
+        partitioned_search_cheaper_than(&graph, 4, &run),
+        Outcome::Stopped { reason: Halt::CostLimit, lower_bound: 4 }
+    );
     assert!(matches!(partitioned_search_cheaper_than(&graph, 5, &run), Outcome::Solved(_)));
 }
 

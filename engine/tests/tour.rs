@@ -161,9 +161,12 @@ fn too_small_a_budget_is_reported() {
 fn costs_that_could_overflow_are_refused() {
     let run = Run::default();
     for stops in [2, 3, 20] {
-        assert_eq!(anneal(&Table(stops, |_, _| Cost::MAX), &HASTY, &run), Err(Halt::CostOverflow));
+        assert_eq!(
+            anneal(&Table(stops, |_, _| Cost::MAX - 1), &HASTY, &run),
+            Err(Halt::CostOverflow)
+        );
     }
-    assert_eq!(lower_bound(&Table(2, |_, _| Cost::MAX), &run), Err(Halt::CostOverflow));
+    assert_eq!(lower_bound(&Table(2, |_, _| Cost::MAX - 1), &run), Err(Halt::CostOverflow));
     let dear = Table(300, |_, _| 1 << 45);
     assert_eq!(checked_tours(&dear, &HASTY, &run)[0].cost, 300 << 45);
     assert_eq!(lower_bound(&dear, &run), Ok(300 << 45));
@@ -240,4 +243,43 @@ fn default_settings_solve_tsplib() {
         misses.extend(costs.iter().filter(|&&cost| cost > allowed).map(|&cost| (name, cost)));
     }
     assert_eq!(misses, []);
+}
+
+#[test]
+fn forbidden_legs_are_flown_round() {
+    let leg = |from: usize, to: usize| match (to + 9 - from) % 9 {
+        2 => 3,
+        5 => 4,
+        _ => engine::DEAD_END,
+    };
+    let (table, run) = (Table(9, leg), Run::default());
+    assert_eq!(checked_tours(&table, &Annealing::default(), &run)[0].cost, 27);
+    assert_eq!(lower_bound(&table, &run), Ok(27));
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_tour_is_found_exactly_if_one_exists(
+        stops in 2..8_usize,
+        legs in prop::collection::vec(prop::option::weighted(0.45, 0..50_u64), 64),
+    ) {
+        let leg = |from: usize, to: usize| legs[8 * from + to];
+        let (table, run) = (Table(stops, |from, to| leg(from, to).unwrap_or(engine::DEAD_END)), Run::default());
+        let moves = |&(last, seen): &(usize, usize)| {
+            let is_next = move |&stop: &usize| seen >> stop & 1 == 0 && stop != last && (stop > 0 || seen + 2 == 1 << stops);
+            (0..stops).filter(is_next).filter_map(move |stop| Some(((stop, seen | 1 << stop), leg(last, stop)?)))
+        };
+        match pathfinding::prelude::dijkstra(&(0, 0), moves, |&(_, seen)| seen & 1 != 0) {
+            Some((_, optimum)) => {
+                prop_assert!(checked_tours(&table, &HASTY, &run).iter().all(|tour| (optimum..400).contains(&tour.cost)));
+                prop_assert!(lower_bound(&table, &run).unwrap() <= optimum);
+            }
+            None => {
+                prop_assert_eq!(anneal(&table, &HASTY, &run), Err(Halt::NoTour));
+                prop_assert_eq!(lower_bound(&table, &run), Err(Halt::NoTour));
+            }
+        }
+    }
 }

@@ -2,8 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::mapping::release_freed_heap;
-use super::resident_bytes;
+use crate::system::process::{release_freed_heap, resident_bytes};
 
 const LINGERING_ALLOWED: u64 = 1 << 20;
 /// The process is measured after this many bytes have been taken, each take counting as at least a
@@ -42,6 +41,13 @@ impl Ledger {
         self.used.load(Relaxed)
     }
 
+    /// The bytes that are still to be had.
+    #[inline]
+    pub fn room(&self) -> u64 {
+        let excess = self.audit.as_ref().map_or(0, |audit| audit.excess.load(Relaxed));
+        self.limit.saturating_sub(excess).saturating_sub(self.used())
+    }
+
     /// Counts `bytes` more, if they fit.
     pub fn take(&self, bytes: u64) -> bool {
         let room = self.limit.saturating_sub(self.used()).saturating_sub(bytes);
@@ -73,12 +79,19 @@ impl Ledger {
             .contains(&used.saturating_add(bytes));
         let weight = if matters { bytes.max(AUDIT_BYTES / 64) } else { AUDIT_BYTES / 256 };
         if audit.taken.fetch_add(weight, Relaxed) + weight >= AUDIT_BYTES {
-            audit.taken.store(0, Relaxed);
-            let uncounted = resident_bytes().saturating_sub(used.max(self.used()));
-            audit
-                .excess
-                .store(self.limit.saturating_add(uncounted).saturating_sub(audit.ceiling), Relaxed);
+            self.measure();
         }
         audit.excess.load(Relaxed)
+    }
+
+    /// The process's size and its ceiling, if it has one.
+    pub fn measure(&self) -> Option<(u64, u64)> {
+        let audit = self.audit.as_ref()?;
+        audit.taken.store(0, Relaxed);
+        let (used, resident) = (self.used(), resident_bytes());
+        let uncounted = resident.saturating_sub(used.max(self.used()));
+        let excess = self.limit.saturating_add(uncounted).saturating_sub(audit.ceiling);
+        audit.excess.store(excess, Relaxed);
+        Some((resident, audit.ceiling))
     }
 }

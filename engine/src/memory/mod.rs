@@ -12,33 +12,26 @@
 mod budget;
 mod frames;
 mod ledger;
-mod mapping;
 mod page;
 mod parcel;
+mod pool;
 mod spill;
 mod spill_file;
 mod stream;
+mod watch;
 
 pub use budget::{Budget, Reservation};
-pub(crate) use mapping::prefetch;
-pub use page::{Page, PinMut, PinRef};
+pub use page::{PAGE_BYTES, Page, PinMut, PinRef};
 pub use parcel::{Parcel, ParcelWriter};
 pub use spill::{Spill, SpillError};
 pub use spill_file::SpillStats;
 pub use stream::Stream;
+pub(crate) use watch::Watch;
 
-/// The size of a [`Page`].
-pub const PAGE_BYTES: usize = 32 << 10;
+pub use crate::system::resident_bytes;
 
 /// The most heap that a `HashMap<K, V>` uses on its way to `len` entries, while it grows too.
 pub fn map_bytes<K, V>(len: usize) -> usize {
     let buckets = (len * 8 / 7 + 1).next_power_of_two();
     buckets * (size_of::<(K, V)>() + 1) * 3 / 2
-}
-
-/// The memory that the process has resident now, or 0 if the system will not say.
-pub fn resident_bytes() -> u64 {
-    let sizes = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
-    let pages = sizes.split(' ').nth(1).and_then(|pages| pages.parse::<u64>().ok());
-    pages.unwrap_or(0) * rustix::param::page_size() as u64
 }

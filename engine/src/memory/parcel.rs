@@ -1,9 +1,10 @@
 //! Short runs of bytes that share pages.
 
-use parking_lot::{MappedRwLockReadGuard, MappedRwLockWriteGuard};
+use parking_lot::MappedRwLockReadGuard;
 
-use super::{Budget, PAGE_BYTES, Page, prefetch};
+use super::{Budget, PAGE_BYTES, Page};
 use crate::Halt;
+use crate::system::prefetch;
 
 /// Every parcel starts on a cache line, so that it can be read as vectors.
 const ALIGNMENT: usize = 64;
@@ -25,11 +26,18 @@ impl Parcel {
         self.len.into()
     }
 
-    /// Holds the bytes in RAM. Drop the pin before writing another parcel, which may share a page.
+    /// Holds the bytes in RAM.
     #[inline]
     pub fn pin(&self) -> Result<MappedRwLockReadGuard<'_, [u8]>, Halt> {
         let page = self.page.pin()?;
         Ok(MappedRwLockReadGuard::map(page, |page| &page[self.start.into()..][..self.size()]))
+    }
+
+    /// Copies the bytes to the start of `buffer`, without bringing them into the budget's RAM.
+    pub(crate) fn copy<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Halt> {
+        let bytes = &mut buffer[..self.size()];
+        self.page.copy(self.start.into(), bytes)?;
+        Ok(bytes)
     }
 }
 
@@ -48,16 +56,17 @@ impl ParcelWriter {
         if len > PAGE_BYTES {
             return Err(Halt::Contract("a parcel is larger than a page"));
         }
-        let page = match &self.open {
-            Some(page) if self.used + len <= PAGE_BYTES => page,
-            _ => {
-                let page = Page::recycled(budget)?;
-                self.used = 0;
-                &*self.open.insert(page)
+        let (page, mut pin) = loop {
+            // A reader of an earlier parcel may be this very thread, so there is no waiting for it.
+            if let Some(page) = self.open.as_ref().filter(|_| self.used + len <= PAGE_BYTES)
+                && let Some(pin) = page.try_pin_mut()
+            {
+                break (page, pin?);
             }
+            (self.open, self.used) = (Some(Page::recycled(budget)?), 0);
         };
         let start = self.used;
-        let mut pin = MappedRwLockWriteGuard::map(page.pin_mut()?, |page| &mut page[start..]);
+        let pin = &mut pin[start..];
         let mut written = 0;
         for part in parts {
             pin[written..][..part.len()].copy_from_slice(part);

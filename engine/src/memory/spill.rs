@@ -3,10 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use rustix::fs::{Access, access, statfs};
-
-/// The `f_type` of tmpfs and of ramfs, from statfs(2).
-const FILE_SYSTEMS_IN_RAM: [u32; 2] = [0x0102_1994, 0x8584_58f6];
+use crate::system::disk::free_bytes;
 
 /// Where pages go when they do not fit in the budget.
 ///
@@ -43,16 +40,10 @@ impl Spill {
     /// Spill to `directory`, using up to nine tenths of the space that is free there now.
     pub fn to(directory: impl Into<PathBuf>) -> Result<Spill, SpillError> {
         let directory = directory.into();
-        // The dot makes this fail for a file.
-        match access(directory.join("."), Access::WRITE_OK).and_then(|()| statfs(&directory)) {
-            Err(cause) => Err(SpillError::Unusable { directory, cause: cause.into() }),
-            Ok(disk) if FILE_SYSTEMS_IN_RAM.contains(&(disk.f_type as u32)) => {
-                Err(SpillError::InRam(directory))
-            }
-            Ok(disk) => {
-                let limit = disk.f_bavail.saturating_mul(disk.f_bsize as u64) / 10 * 9;
-                Ok(Spill { directory, limit, uncached: false })
-            }
+        match free_bytes(&directory) {
+            Ok(Some(free)) => Ok(Spill { directory, limit: free / 10 * 9, uncached: false }),
+            Ok(None) => Err(SpillError::InRam(directory)),
+            Err(cause) => Err(SpillError::Unusable { directory, cause }),
         }
     }
 

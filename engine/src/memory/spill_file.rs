@@ -1,16 +1,16 @@
 //! The file that holds pages while they are out of RAM.
 
-use std::fs::{File, Permissions};
 use std::io;
-use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 
-use super::{PAGE_BYTES, Spill, mapping};
+use super::Spill;
 use crate::Halt;
+use crate::system::disk::ScratchFile;
+use crate::system::slab::FRAME_BYTES;
 
-const SLOT_BYTES: u64 = PAGE_BYTES as u64;
+const SLOT_BYTES: u64 = FRAME_BYTES as u64;
 const GROWTH_BYTES: u64 = 8 << 20;
 
 /// What a budget's spill file has been through.
@@ -36,7 +36,7 @@ impl Slot {
 
 pub(super) struct SpillFile {
     options: Spill,
-    file: OnceLock<io::Result<File>>,
+    file: OnceLock<io::Result<ScratchFile>>,
     space: Mutex<Space>,
 }
 
@@ -62,34 +62,53 @@ impl SpillFile {
             return Ok(slot);
         }
         let end = space.stats.peak_bytes;
-        let limit = self.options.limit.min(Slot(u32::MAX).offset());
-        if end + SLOT_BYTES > limit {
-            return Err(Halt::SpillLimit { directory: self.options.directory.clone(), limit });
-        }
-        if end + SLOT_BYTES > space.reserved_bytes {
-            let size = limit.min(end + GROWTH_BYTES);
-            reserve_blocks(self.file()?, end, size).map_err(|error| self.failure(size, &error))?;
-            space.reserved_bytes = size;
-        }
+        self.reserve(&mut space, end + SLOT_BYTES)?;
         space.stats.peak_bytes += SLOT_BYTES;
         Ok(Slot((end / SLOT_BYTES) as u32))
+    }
+
+    /// Makes sure that `slots` more slots can be had.
+    pub fn foresee(&self, slots: u64) -> Result<(), Halt> {
+        let mut space = self.space.lock();
+        let new_slots = slots.saturating_sub(space.free.len() as u64);
+        let needed = space.stats.peak_bytes + new_slots * SLOT_BYTES;
+        self.reserve(&mut space, needed)
+    }
+
+    fn reserve(&self, space: &mut Space, needed: u64) -> Result<(), Halt> {
+        let limit = self.options.limit.min(Slot(u32::MAX).offset());
+        if needed > limit {
+            return Err(Halt::SpillLimit { directory: self.options.directory.clone(), limit });
+        }
+        if needed > space.reserved_bytes {
+            let size = limit.min(needed.next_multiple_of(GROWTH_BYTES));
+            let reserved = self.file()?.reserve(space.reserved_bytes, size);
+            reserved.map_err(|error| self.failure(size, &error))?;
+            space.reserved_bytes = size;
+        }
+        Ok(())
     }
 
     pub fn give_back(&self, slot: Slot) {
         self.space.lock().free.push(slot);
     }
 
-    /// A positional write is several times as fast as dirtying a mapping, and reports its errors.
-    pub fn write(&self, slot: Slot, page: &[u8; PAGE_BYTES]) -> Result<(), Halt> {
-        let written = self.file()?.write_all_at(page, slot.offset());
+    pub fn write(&self, slot: Slot, page: &[u8; FRAME_BYTES]) -> Result<(), Halt> {
+        let written = self.file()?.write(slot.offset(), page);
         written.map_err(|error| self.failure(slot.offset() + SLOT_BYTES, &error))?;
         self.count(|stats| &mut stats.written_bytes)
     }
 
-    pub fn read(&self, slot: Slot, page: &mut [u8; PAGE_BYTES]) -> Result<(), Halt> {
-        let read = mapping::read_mapped(self.file()?, slot.offset(), page);
+    pub fn read(&self, slot: Slot, page: &mut [u8; FRAME_BYTES]) -> Result<(), Halt> {
+        let read = self.file()?.read_mapped(slot.offset(), page);
         read.map_err(|error| self.failure(slot.offset() + SLOT_BYTES, &error))?;
         self.count(|stats| &mut stats.read_bytes)
+    }
+
+    /// Reads a part of a page that stays where it is.
+    pub fn copy(&self, slot: Slot, start: usize, bytes: &mut [u8]) -> Result<(), Halt> {
+        let read = self.file()?.read(slot.offset() + start as u64, bytes);
+        read.map_err(|error| self.failure(slot.offset() + SLOT_BYTES, &error))
     }
 
     /// Counts a page's trip, and empties the page cache every so often if that is wanted.
@@ -101,35 +120,17 @@ impl SpillFile {
         if self.options.uncached
             && (stats.read_bytes + stats.written_bytes).is_multiple_of(GROWTH_BYTES)
         {
-            let file = self.file()?;
-            let forget = || Ok(rustix::fs::fadvise(file, 0, None, rustix::fs::Advice::DontNeed)?);
-            file.sync_data()
-                .and_then(|()| forget())
-                .map_err(|error| self.failure(stats.peak_bytes, &error))?;
+            self.file()?.uncache().map_err(|error| self.failure(stats.peak_bytes, &error))?;
         }
         Ok(())
     }
 
-    fn file(&self) -> Result<&File, Halt> {
-        let file = self.file.get_or_init(|| {
-            let file = tempfile::tempfile_in(&self.options.directory)?;
-            file.set_permissions(Permissions::from_mode(0o600))?;
-            Ok(file)
-        });
+    fn file(&self) -> Result<&ScratchFile, Halt> {
+        let file = self.file.get_or_init(|| ScratchFile::new(&self.options.directory));
         file.as_ref().map_err(|error| self.failure(GROWTH_BYTES, error))
     }
 
     fn failure(&self, needed: u64, error: &io::Error) -> Halt {
         Halt::Disk { directory: self.options.directory.clone(), needed, cause: error.to_string() }
-    }
-}
-
-/// Makes a full disk show now. Where a file system cannot reserve, the write reports it instead.
-fn reserve_blocks(file: &File, from: u64, to: u64) -> io::Result<()> {
-    use rustix::{fs::FallocateFlags, io::Errno};
-    let reserve = || rustix::fs::fallocate(file, FallocateFlags::empty(), from, to - from);
-    match rustix::io::retry_on_intr(reserve) {
-        Ok(()) | Err(Errno::OPNOTSUPP) => Ok(()),
-        Err(error) => Err(error.into()),
     }
 }

@@ -1,5 +1,7 @@
 //! A list of records that grows at its end and can spill.
 
+use std::collections::VecDeque;
+
 use super::{Budget, PAGE_BYTES, Parcel, ParcelWriter, Reservation};
 use crate::Halt;
 
@@ -8,7 +10,7 @@ const TAIL_BYTES: usize = 4 << 10;
 
 /// Records in the order written, read back in *blocks* that each hold whole records.
 pub struct Stream {
-    blocks: Vec<Parcel>,
+    blocks: VecDeque<Parcel>,
     tail: Vec<u8>,
     writer: ParcelWriter,
     size: u64,
@@ -22,7 +24,7 @@ impl Stream {
     /// An empty stream.
     pub fn new(budget: &Budget) -> Stream {
         let (writer, heap) = (ParcelWriter::default(), Reservation::empty(budget));
-        Stream { blocks: Vec::new(), tail: Vec::new(), writer, size: 0, heap }
+        Stream { blocks: VecDeque::new(), tail: Vec::new(), writer, size: 0, heap }
     }
 
     /// The bytes in all its records.
@@ -38,7 +40,7 @@ impl Stream {
             self.make_room(len)?;
         }
         if len > TAIL_BYTES {
-            self.blocks.push(self.writer.write(parts, self.heap.budget())?);
+            self.blocks.push_back(self.writer.write(parts, self.heap.budget())?);
         } else {
             parts.iter().for_each(|part| self.tail.extend_from_slice(part));
         }
@@ -48,7 +50,7 @@ impl Stream {
 
     fn make_room(&mut self, len: usize) -> Result<(), Halt> {
         if self.tail.len() + len > TAIL_BYTES && !self.tail.is_empty() {
-            self.blocks.push(self.writer.write(&[&self.tail], self.heap.budget())?);
+            self.blocks.push_back(self.writer.write(&[&self.tail], self.heap.budget())?);
             self.tail.clear();
         }
         let capacity = (self.tail.len() + len).next_power_of_two().min(TAIL_BYTES);
@@ -74,9 +76,23 @@ impl Stream {
         })
     }
 
-    /// Lends each block in turn to `read`, and frees it.
-    pub fn drain_blocks(self, mut read: impl FnMut(&[u8]) -> Result<(), Halt>) -> Result<(), Halt> {
-        self.blocks.into_iter().try_for_each(|block| read(&block.pin()?))?;
-        read(&self.tail)
+    /// Copies a block to the start of `buffer`, without bringing it into the budget's RAM.
+    pub(crate) fn copy<'a>(&'a self, block: usize, buffer: &'a mut [u8]) -> Result<&'a [u8], Halt> {
+        self.blocks.get(block).map_or(Ok(&self.tail), |parcel| parcel.copy(buffer))
+    }
+
+    /// Lends each block in turn to `read`, and frees it. A block that fails stays, as the first.
+    pub fn drain_blocks(
+        &mut self,
+        mut read: impl FnMut(&[u8]) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        while let Some(block) = self.blocks.front() {
+            read(&block.pin()?)?;
+            self.size -= block.size() as u64;
+            self.blocks.pop_front();
+        }
+        read(&self.tail)?;
+        *self = Stream::new(self.heap.budget());
+        Ok(())
     }
 }

@@ -13,8 +13,8 @@ pub fn solve<P: Problem<State: Hash + Eq>>(problem: &P, run: &Run) -> Outcome<Pa
 
 /// Finds a cheapest path from `problem`'s start to a goal, keeping the states in `store`.
 ///
-/// After a cancellation or a time limit, a second call with the same store goes on from there.
-/// After any other stop, or after a path was found, it only stops.
+/// After a stop that the store [survives](Store::survives), a second call goes on from there.
+/// After any other, or after a path was found, it only stops.
 pub fn best_first<P: Problem, S: Store<P>>(
     problem: &P,
     store: &mut S,
@@ -24,7 +24,7 @@ pub fn best_first<P: Problem, S: Store<P>>(
     *store.ending() = match &result {
         Ok(Some(_)) => Some(Halt::Contract("the store's search has ended already")),
         Ok(None) => None,
-        Err(halt) => halt.lasting(),
+        Err(halt) => (store.ending().is_some() || !store.survives(halt)).then(|| halt.lasting()),
     };
     store.report(run);
     Outcome::from_result(result, store.lower_bound())

@@ -8,11 +8,11 @@ use super::chunked::CHUNK_LEN;
 use super::index::{Index, Vacancy};
 use super::nodes::Nodes;
 use crate::hashing::mixed_hash;
-use crate::memory::Reservation;
+use crate::memory::{Reservation, Watch};
 use crate::outcome::add_costs;
 use crate::{Cost, DEAD_END, Halt, Path, Problem, Run};
 
-const POPS_BETWEEN_CHECKS: u64 = 1 << 10;
+const POPS_BETWEEN_REPORTS: u64 = 1 << 10;
 /// A bucket's share of the tree, and its smallest allocation.
 const BUCKET_BYTES: usize = 96;
 
@@ -30,10 +30,13 @@ pub struct HashStore<S> {
     current_cost: Cost,
     lower_bound: Cost,
     cost_limit: Cost,
+    /// The least estimate that the limit has shut out.
+    least_beyond_limit: Option<Cost>,
     state_limit: usize,
     unreported: u64,
     ending: Option<Halt>,
     memory: Reservation,
+    watch: Watch,
 }
 
 struct Offer<S> {
@@ -55,14 +58,16 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             current_cost: 0,
             lower_bound: 0,
             cost_limit: DEAD_END,
+            least_beyond_limit: None,
             state_limit: Index::MOST_NODES,
             unreported: 0,
             ending: None,
             memory: Reservation::empty(run.budget()),
+            watch: Watch::default(),
         }
     }
 
-    /// Looks only for paths that cost less than `limit`.
+    /// Looks only for paths that cost less than `limit`, or stops with [`Halt::CostLimit`].
     pub fn cheaper_than(mut self, limit: Cost) -> HashStore<S> {
         self.cost_limit = limit;
         self
@@ -82,8 +87,12 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
     /// The cheapest way to `state` that has been found so far, if it has been reached.
     pub fn best_path_to(&self, state: &S) -> Option<Path<S>> {
-        let node = self.find(state, mixed_hash(state)).ok()?;
-        Some(Path { states: self.nodes.states_to(node), cost: self.nodes.cost(node) })
+        let mut unindexed = self.index.len()..self.nodes.len() as u32;
+        let node = self.find(state, mixed_hash(state)).ok();
+        let node = node.or_else(|| unindexed.find(|&node| self.nodes.state(node) == state))?;
+        let mut states: Vec<S> = self.nodes.states_from(node).cloned().collect();
+        states.reverse();
+        Some(Path { states, cost: self.nodes.cost(node) })
     }
 
     /// The number of states reached.
@@ -122,6 +131,8 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         }
         let estimate = add_costs(cost, remaining)?;
         if estimate >= self.cost_limit {
+            self.least_beyond_limit =
+                Some(estimate.min(self.least_beyond_limit.unwrap_or(DEAD_END)));
             return Ok(());
         }
         if self.nodes.must_widen_for(cost) {
@@ -139,14 +150,13 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
     }
 
     #[inline]
-    fn add(&mut self, offer: Offer<S>, mut vacancy: Vacancy) -> Result<u32, Halt> {
+    fn add(&mut self, offer: Offer<S>, vacancy: Vacancy) -> Result<u32, Halt> {
         let node = self.nodes.len();
         if node >= self.state_limit {
             return Err(Halt::StateLimit);
         }
-        if node == self.index.capacity() {
-            self.grow_index()?;
-            vacancy = self.index.vacancy(offer.hash);
+        if std::mem::needs_drop::<S>() {
+            self.watch.admit(self.memory.budget())?;
         }
         if node.is_multiple_of(CHUNK_LEN) {
             self.memory.cover(self.bytes())?;
@@ -156,11 +166,19 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         Ok(node as u32)
     }
 
+    /// Makes room in the index for all the offers. A stop leaves the rest for the next call.
     #[cold]
-    fn grow_index(&mut self) -> Result<(), Halt> {
-        self.memory.cover(self.bytes() - self.index.bytes() + self.index.grown_bytes())?;
-        self.index.grow(self.nodes.len() as u32, |node| mixed_hash(self.nodes.state(node)));
-        Ok(())
+    fn grow_index(&mut self, run: &Run) -> Result<(), Halt> {
+        while self.is_index_full() {
+            self.memory.cover(self.bytes() - self.index.bytes() + self.index.grown_bytes())?;
+            self.index.grow();
+        }
+        self.index.rebuild(self.nodes.len() as u32, |node| mixed_hash(self.nodes.state(node)), run)
+    }
+
+    #[inline]
+    fn is_index_full(&self) -> bool {
+        (self.nodes.len() + self.offers.len()).min(self.state_limit) > self.index.capacity()
     }
 
     #[inline]
@@ -201,15 +219,16 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
 
     #[inline]
     fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
+        if self.is_index_full() || self.index.len() as usize != self.nodes.len() {
+            self.grow_index(run)?;
+        }
         while let Some(offer) = self.offers.pop() {
             self.offer(problem, offer)?;
         }
-        if self.unreported >= POPS_BETWEEN_CHECKS {
+        if self.unreported >= POPS_BETWEEN_REPORTS {
             Store::<P>::report(self, run);
         }
-        if self.unreported == 0 {
-            run.check()?;
-        }
+        run.check()?;
         while let Some(mut bucket) = self.queue.first_entry() {
             let Some(number) = bucket.get_mut().pop_back() else {
                 self.queue_capacity -= bucket.remove().capacity();
@@ -223,7 +242,9 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
                 return Ok(Some((self.nodes.state(number).clone(), self.current_cost)));
             }
         }
-        Ok(None)
+        let Some(least) = self.least_beyond_limit else { return Ok(None) };
+        self.lower_bound = self.lower_bound.max(least);
+        Err(Halt::CostLimit)
     }
 
     #[inline]
@@ -232,7 +253,15 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     }
 
     fn path_to(&mut self, _: &P, _: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {
-        Ok(self.nodes.states_to(self.current))
+        let mut states = Vec::new();
+        for state in self.nodes.states_from(self.current) {
+            if std::mem::needs_drop::<P::State>() {
+                self.watch.admit(self.memory.budget())?;
+            }
+            states.push(state.clone());
+        }
+        states.reverse();
+        Ok(states)
     }
 
     fn lower_bound(&self) -> Cost {

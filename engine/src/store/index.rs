@@ -3,7 +3,8 @@
 //! A general table keeps its tags apart from its values, so a lookup misses the cache twice. Here
 //! the bits of a slot that no node number needs hold the tag.
 
-use crate::memory::prefetch;
+use crate::system::prefetch;
+use crate::{Halt, Run};
 
 const LEAST_SLOTS: usize = 1 << 10;
 /// How many nodes ahead a rebuild loads their slots.
@@ -13,6 +14,8 @@ const LOOKAHEAD: usize = 32;
 pub(super) struct Index {
     /// 0, or a tag above a node number plus 1. The length is a power of two.
     slots: Vec<u32>,
+    /// The nodes below this have slots. It lags behind only while the index is rebuilt.
+    len: u32,
 }
 
 /// The empty slot in which a lookup ended.
@@ -26,7 +29,7 @@ impl Index {
     pub const MOST_NODES: usize = 3 << 30;
 
     pub fn with_slots(count: usize) -> Index {
-        Index { slots: vec![0; count] }
+        Index { slots: vec![0; count], len: 0 }
     }
 
     /// The number of nodes at which it must grow.
@@ -43,13 +46,28 @@ impl Index {
         (2 * self.bytes()).max(LEAST_SLOTS * size_of::<u32>())
     }
 
-    /// Rebuilds it larger from the nodes, so that the old slots can be freed first.
-    pub fn grow(&mut self, nodes: u32, hash_of: impl Fn(u32) -> u64) {
+    pub fn len(&self) -> u32 {
+        self.len
+    }
+
+    /// Makes it larger and empty. The old slots are freed first.
+    pub fn grow(&mut self) {
         let count = self.grown_bytes() / size_of::<u32>();
         self.slots = Vec::new();
         *self = Index::with_slots(count);
+    }
+
+    /// Gives slots to those of the first `nodes` nodes that have none.
+    #[cold]
+    pub fn rebuild(
+        &mut self,
+        nodes: u32,
+        hash_of: impl Fn(u32) -> u64,
+        run: &Run,
+    ) -> Result<(), Halt> {
         let mut hashes = [0; LOOKAHEAD];
-        for first in (0..nodes).step_by(LOOKAHEAD) {
+        for first in (self.len..nodes).step_by(LOOKAHEAD) {
+            run.check()?;
             for (hash, node) in hashes.iter_mut().zip(first..nodes) {
                 *hash = hash_of(node);
                 self.prefetch(*hash);
@@ -58,6 +76,7 @@ impl Index {
                 self.fill(self.vacancy(hash), node);
             }
         }
+        Ok(())
     }
 
     #[inline]
@@ -84,13 +103,14 @@ impl Index {
 
     /// The place for a node that is known to be missing.
     #[inline]
-    pub fn vacancy(&self, hash: u64) -> Vacancy {
+    fn vacancy(&self, hash: u64) -> Vacancy {
         self.find(hash, |_| false).expect_err("no node matches")
     }
 
     #[inline]
     pub fn fill(&mut self, vacancy: Vacancy, node: u32) {
         self.slots[vacancy.position] = vacancy.tag | (node + 1);
+        self.len = node + 1;
     }
 
     #[inline]

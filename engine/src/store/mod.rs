@@ -38,6 +38,11 @@ pub trait Store<P: Problem> {
     /// A cost that no path to a goal is below.
     fn lower_bound(&self) -> Cost;
 
+    /// Whether the store has lost nothing by a stop for this reason.
+    fn survives(&self, halt: &Halt) -> bool {
+        halt.is_resumable()
+    }
+
     /// Why the search cannot go on, if it cannot. [`best_first`](crate::best_first) keeps this.
     fn ending(&mut self) -> &mut Option<Halt>;
 

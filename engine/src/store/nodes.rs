@@ -2,7 +2,7 @@
 
 use super::chunked::Chunked;
 use crate::Cost;
-use crate::memory::prefetch;
+use crate::system::prefetch;
 
 const LOW_BITS: u32 = 15;
 /// Marks a node that has been expanded at its present cost.
@@ -101,12 +101,9 @@ impl<S: Clone> Nodes<S> {
         std::mem::replace(low, *low | CLOSED) & CLOSED == 0
     }
 
-    /// The states from the start to `last`.
-    pub fn states_to(&self, last: u32) -> Vec<S> {
+    /// The states from `last` back to the start.
+    pub fn states_from(&self, last: u32) -> impl Iterator<Item = &S> {
         let parent = |&node: &u32| (node != 0).then(|| self.parents[node]);
-        let nodes = std::iter::successors(Some(last), parent);
-        let mut states: Vec<S> = nodes.map(|node| self.states[node].clone()).collect();
-        states.reverse();
-        states
+        std::iter::successors(Some(last), parent).map(|node| &self.states[node])
     }
 }

@@ -5,12 +5,16 @@ use rayon::prelude::*;
 
 use super::chain::{self, Chain};
 use super::dice::Dice;
+use super::existence::any_tour;
 use super::neighbours::Neighbours;
 use super::ring::Ring;
 use super::shortlist::Shortlist;
-use super::table::Cached;
+use super::table::{Cached, Penalized};
 use super::{CostTable, Tour};
 use crate::{Halt, Run};
+
+/// The looks at a leg that may be spent on a tour, where annealing has met only forbidden ones.
+const EXISTENCE_WORK: usize = 1 << 30;
 
 /// The settings of [`anneal`]. With the table, they alone decide its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +46,10 @@ impl Annealing {
 /// The result does not depend on the run's threads or budget. The time is linear in the stops,
 /// apart from one scan of the table.
 ///
-/// It fails with [`Halt::CostOverflow`] if the dearest leg times the number of stops is above
+/// No tour takes a forbidden leg. If all would, it fails with [`Halt::NoTour`]. That can take
+/// exponential time to prove, so after some seconds it gives up with [`Halt::StateLimit`].
+///
+/// It fails with [`Halt::CostOverflow`] if the dearest allowed leg times the number of stops is above
 /// 2<sup>61</sup>, and with [`Halt::Contract`] if there are no stops.
 pub fn anneal(table: &impl CostTable, settings: &Annealing, run: &Run) -> Result<Vec<Tour>, Halt> {
     run.check()?;
@@ -58,25 +65,40 @@ pub fn anneal(table: &impl CostTable, settings: &Annealing, run: &Run) -> Result
         + Shortlist::BYTES_PER_STOP
         + chains.min(run.threads()) * chain::BYTES_PER_STOP;
     let _reservation = run.budget().reserve(stops.saturating_mul(bytes_per_stop))?;
-    let table = &Cached::new(table, run)?;
+    let penalized = Penalized::new(table);
+    let (penalty, cached) = (penalized.penalty, &Cached::new(&penalized, run)?);
 
     run.install(|| {
-        let neighbours = &Neighbours::scan(table, run)?;
-        let first_order = neighbours.greedy_order(table, run)?;
-        if stops == 2 {
-            return Ok(vec![Ring::new(table, &first_order).to_tour()]);
+        let neighbours = &Neighbours::scan(cached, penalty, run)?;
+        let from = |first_order: &[usize]| {
+            let mut tours = if stops == 2 {
+                vec![Ring::new(cached, first_order).to_tour()]
+            } else {
+                let shortlist = Mutex::new(Shortlist::default());
+                (0..chains).into_par_iter().try_for_each(|number| {
+                    run.check()?;
+                    let chain = Chain::new(Ring::new(cached, first_order), neighbours, run);
+                    let dice = Dice::new(settings.seed, number);
+                    let met = chain.cool(settings.steps_per_chain(stops), dice)?;
+                    shortlist.lock().merge(met);
+                    Ok::<(), Halt>(())
+                })?;
+                let mut shortlist = shortlist.into_inner();
+                shortlist.add_variations(cached, neighbours, run)?;
+                shortlist.into_tours()
+            };
+            tours.retain(|Tour { order, cost }| {
+                let mut legs = order.iter().zip(order.iter().cycle().skip(1));
+                *cost < penalty || legs.all(|(&from, &to)| cached.cost(from, to) < penalty)
+            });
+            Ok::<_, Halt>(tours)
+        };
+        let tours = from(&neighbours.greedy_order(cached, run)?)?;
+        if !tours.is_empty() {
+            return Ok(tours);
         }
-        let shortlist = Mutex::new(Shortlist::default());
-        (0..chains).into_par_iter().try_for_each(|number| {
-            run.check()?;
-            let chain = Chain::new(Ring::new(table, &first_order), neighbours, run);
-            let dice = Dice::new(settings.seed, number);
-            let met = chain.cool(settings.steps_per_chain(stops), dice)?;
-            shortlist.lock().merge(met);
-            Ok::<(), Halt>(())
-        })?;
-        let mut shortlist = shortlist.into_inner();
-        shortlist.add_variations(table, neighbours, run)?;
-        Ok(shortlist.into_tours())
+        let order = any_tour(table, EXISTENCE_WORK, run)?;
+        // Allowed legs may be so dear that every tour kept has a forbidden one instead.
+        Some(from(&order)?).filter(|tours| !tours.is_empty()).ok_or(Halt::CostOverflow)
     })
 }

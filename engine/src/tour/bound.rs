@@ -4,10 +4,13 @@
 //! no tour costs less than the cheapest. A toll on each edge at a stop costs every tour the same,
 //! but not every 1-tree. The ascent sets tolls that make the cheapest look more like a tour.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use super::CostTable;
+use super::existence::any_tour;
 use super::table::Cached;
 use crate::outcome::add_costs;
-use crate::{Cost, Halt, Run};
+use crate::{Cost, DEAD_END, Halt, Run};
 
 /// A cost in units of `1 / SCALE`, since the best tolls are fractions.
 type Scaled = i64;
@@ -27,17 +30,20 @@ const MAX_TREES: usize = 300;
 /// It takes each leg in its cheaper direction, so it is weak where the directions differ much.
 /// Otherwise it is usually within 2% of the optimum. Beyond a thousand stops there is time for
 /// few rounds, and it falls towards a plain spanning tree, some 10% below.
+///
+/// Where legs are forbidden, it fails with [`Halt::NoTour`] if a short search proves that.
 pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
     run.check()?;
     let stops = table.stops();
     match stops {
         0 | 1 => return Ok(0),
+        2 if table.cost(0, 1).max(table.cost(1, 0)) == DEAD_END => return Err(Halt::NoTour),
         2 => return add_costs(table.cost(0, 1), table.cost(1, 0)),
         _ => {}
     }
     let bytes_per_stop = size_of::<Outsider>() + 5 * size_of::<Scaled>();
     let _reservation = run.budget().reserve(stops.saturating_mul(bytes_per_stop))?;
-    let undirected = Undirected(table);
+    let undirected = Undirected { table, forbids_legs: false.into() };
     let table = Cached::new(&undirected, run)?;
 
     let trees = (LOOKUPS / stops / stops).clamp(1, MAX_TREES);
@@ -62,20 +68,34 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
         }
         stride *= 1.0 - 5.0 / (trees + 10) as f64;
     }
+    if undirected.forbids_legs.load(Relaxed) {
+        match any_tour(undirected.table, LOOKUPS, run) {
+            Ok(_) | Err(Halt::StateLimit) => {}
+            Err(halt) => return Err(halt),
+        }
+    }
     // Tours cost whole numbers, so the bound may be rounded up.
     Cost::try_from(best.unsigned_abs().div_ceil(SCALE as u128)).map_err(|_| Halt::CostOverflow)
 }
 
 /// Each leg in its cheaper direction.
-struct Undirected<'a, T>(&'a T);
+struct Undirected<'a, T> {
+    table: &'a T,
+    /// Whether a forbidden leg has been met.
+    forbids_legs: AtomicBool,
+}
 
 impl<T: CostTable> CostTable for Undirected<'_, T> {
     fn stops(&self) -> usize {
-        self.0.stops()
+        self.table.stops()
     }
 
     fn cost(&self, from: usize, to: usize) -> Cost {
-        self.0.cost(from, to).min(self.0.cost(to, from)).min(MAX_EDGE)
+        let (there, back) = (self.table.cost(from, to), self.table.cost(to, from));
+        if there.max(back) == DEAD_END {
+            self.forbids_legs.store(true, Relaxed);
+        }
+        there.min(back).min(MAX_EDGE)
     }
 }
 
@@ -103,9 +123,11 @@ impl OneTree {
         let mut outsiders: Vec<_> = (2..tolls.len()).map(outsider).collect();
         let mut newest = 1;
         while !outsiders.is_empty() {
-            run.check()?;
             let (mut closest, mut least) = (0, Scaled::MAX);
             for (index, outsider) in outsiders.iter_mut().enumerate() {
+                if index % 8 == 0 {
+                    run.check()?;
+                }
                 let cost = edge(newest, outsider.stop);
                 if cost < outsider.cost {
                     (outsider.nearest, outsider.cost) = (newest, cost);

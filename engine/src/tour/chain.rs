@@ -19,8 +19,6 @@ const MAX_SPAN: usize = 1000;
 /// The most stops in a stretch that a shake moves.
 const MAX_STRETCH: usize = 30;
 
-const STOPS_BETWEEN_CHECKS: u32 = 256;
-
 /// The heap that a [`Chain`] takes for each stop: its ring, its queue and its shortlist.
 pub(super) const BYTES_PER_STOP: usize =
     ring::BYTES_PER_STOP + size_of::<usize>() + size_of::<bool>() + Shortlist::BYTES_PER_STOP;
@@ -35,22 +33,13 @@ pub(super) struct Chain<'a, T> {
     is_unsettled: Vec<bool>,
     /// The moves of the current step.
     journal: Vec<Move>,
-    stops_tried: u32,
 }
 
 impl<'a, T: CostTable> Chain<'a, T> {
     pub fn new(ring: Ring<'a, T>, neighbours: &'a Neighbours, run: &'a Run) -> Self {
         let unsettled = (0..ring.len()).collect();
         let is_unsettled = vec![true; ring.len()];
-        Chain {
-            ring,
-            neighbours,
-            run,
-            unsettled,
-            is_unsettled,
-            journal: Vec::new(),
-            stops_tried: 0,
-        }
+        Chain { ring, neighbours, run, unsettled, is_unsettled, journal: Vec::new() }
     }
 
     /// Takes `steps` steps while the temperature falls evenly to zero.
@@ -114,10 +103,7 @@ impl<'a, T: CostTable> Chain<'a, T> {
         let wanted = Wanted { saving_above: 0, max_span };
         while let Some(stop) = self.unsettled.pop() {
             self.is_unsettled[stop] = false;
-            self.stops_tried = (self.stops_tried + 1) % STOPS_BETWEEN_CHECKS;
-            if self.stops_tried == 0 {
-                self.run.check()?;
-            }
+            self.run.check()?;
             let first = |change, _| ControlFlow::Break(change);
             if let ControlFlow::Break(change) =
                 moves::from_stop(&self.ring, self.neighbours, stop, wanted, first)

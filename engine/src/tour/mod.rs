@@ -33,6 +33,7 @@ mod annealing;
 mod bound;
 mod chain;
 mod dice;
+mod existence;
 mod moves;
 mod neighbours;
 mod ring;

@@ -7,9 +7,6 @@ use crate::{Cost, Halt, Run};
 
 const MAX_NEIGHBOURS: usize = 10;
 
-/// If no tour costs more, the sums and differences that moves need cannot overflow.
-const MAX_TOUR_COST: Cost = 1 << 61;
-
 /// The far end of a cheap leg.
 #[derive(Clone, Copy)]
 pub(super) struct Neighbour {
@@ -21,24 +18,24 @@ pub(super) struct Neighbour {
 pub(super) struct Neighbours {
     per_stop: usize,
     lists: Vec<Neighbour>,
+    penalty: SignedCost,
 }
 
 impl Neighbours {
     /// With the scratch space of its methods.
     pub const BYTES_PER_STOP: usize = (MAX_NEIGHBOURS + 2) * size_of::<Neighbour>();
 
-    /// Reads the whole table, and refuses it if any leg is so dear that sums could overflow.
-    pub fn scan(table: &impl CostTable, run: &Run) -> Result<Neighbours, Halt> {
+    /// Reads the whole table, and refuses it if any leg is dearer than the `penalty` of a forbidden one.
+    pub fn scan(table: &impl CostTable, penalty: Cost, run: &Run) -> Result<Neighbours, Halt> {
         let stops = table.stops();
         let per_stop = MAX_NEIGHBOURS.min(stops - 1);
-        let max_leg = MAX_TOUR_COST / stops as Cost;
         let mut lists = vec![Neighbour { stop: 0, cost: SignedCost::MAX }; stops * per_stop];
         lists.par_chunks_mut(per_stop).enumerate().try_for_each(|(from, list)| {
-            run.check()?;
             // Starting at `from` keeps ties from all going to the same few stops.
             for stop in (from + 1..stops).chain(0..from) {
+                run.check()?;
                 let cost = table.cost(from, stop);
-                if cost > max_leg {
+                if cost > penalty {
                     return Err(Halt::CostOverflow);
                 }
                 let cost = cost as SignedCost;
@@ -50,7 +47,7 @@ impl Neighbours {
             }
             Ok(())
         })?;
-        Ok(Neighbours { per_stop, lists })
+        Ok(Neighbours { per_stop, lists, penalty: penalty as SignedCost })
     }
 
     /// The nearest first.
@@ -63,7 +60,10 @@ impl Neighbours {
     ///
     /// Unlike the mean leg, it ignores a few huge costs, and a toll that every leg pays.
     pub fn typical_detour(&self) -> SignedCost {
-        let detour = |list: &[Neighbour]| list[list.len() / 2].cost - list[0].cost;
+        let detour = |list: &[Neighbour]| {
+            let allowed = list.partition_point(|near| near.cost < self.penalty);
+            list[allowed / 2].cost - list[0].cost
+        };
         let mut detours: Vec<_> = self.lists.chunks(self.per_stop).map(detour).collect();
         detours.retain(|&detour| detour > 0);
         detours.sort_unstable();

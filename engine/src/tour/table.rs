@@ -1,7 +1,7 @@
 //! The costs between stops, and a copy of them that is quicker to read.
 
 use crate::memory::Reservation;
-use crate::{Cost, Halt, Run};
+use crate::{Cost, DEAD_END, Halt, Run};
 
 /// A larger copy would miss the cache, and be no quicker than the original.
 const MAX_COPY_BYTES: usize = 4 << 20;
@@ -12,9 +12,40 @@ pub trait CostTable: Sync {
     fn stops(&self) -> usize;
 
     /// The cost of a leg, the same at every call. The way back may cost something else.
+    /// [`DEAD_END`] forbids the leg.
     ///
     /// It is never asked for `from == to`.
     fn cost(&self, from: usize, to: usize) -> Cost;
+}
+
+/// If no tour costs more, the sums and differences that moves need cannot overflow.
+const MAX_TOUR_COST: Cost = 1 << 61;
+
+/// A table whose forbidden legs cost just more than any other may, so that sums can be made.
+pub(super) struct Penalized<'a, T> {
+    original: &'a T,
+    pub penalty: Cost,
+}
+
+impl<'a, T: CostTable> Penalized<'a, T> {
+    pub fn new(original: &'a T) -> Self {
+        Penalized { original, penalty: MAX_TOUR_COST / original.stops() as Cost + 1 }
+    }
+}
+
+impl<T: CostTable> CostTable for Penalized<'_, T> {
+    fn stops(&self) -> usize {
+        self.original.stops()
+    }
+
+    /// A leg that is allowed but too dear comes out above the penalty.
+    #[inline]
+    fn cost(&self, from: usize, to: usize) -> Cost {
+        match self.original.cost(from, to) {
+            DEAD_END => self.penalty,
+            cost => cost + Cost::from(cost >= self.penalty),
+        }
+    }
 }
 
 /// A table that is read from a dense copy if it is small and the budget has room.
@@ -34,10 +65,9 @@ impl<'a, T: CostTable> Cached<'a, T> {
             && let Ok(reservation) = run.budget().reserve(bytes)
         {
             let mut costs = Vec::with_capacity(stops * stops);
-            for from in 0..stops {
+            for (from, to) in (0..stops * stops).map(|index| (index / stops, index % stops)) {
                 run.check()?;
-                let cost = |to| if to == from { 0 } else { original.cost(from, to) };
-                costs.extend((0..stops).map(cost));
+                costs.push(if to == from { 0 } else { original.cost(from, to) });
             }
             copy = Some((costs, reservation));
         }

@@ -71,6 +71,8 @@ impl<P: Numbered + Sync> Kernel for TwoBit<'_, P> {
 
     const SCRATCH_BYTES: usize = Envelopes::BYTES + BATCH_WORDS * STATES_IN_WORD * size_of::<u32>();
 
+    const VISIT_PAGES: usize = 0;
+
     fn scratch(&self) -> Scratch {
         let batch = Vec::with_capacity(BATCH_WORDS * STATES_IN_WORD);
         Scratch { envelopes: Envelopes::default(), batch }
@@ -171,6 +173,7 @@ impl<P: Numbered> TwoBit<'_, P> {
         }
         let (mut new_states, mut all_in_range, mut all_cost_one) = (0, true, true);
         for &offset in batch.iter() {
+            self.run.check()?;
             problem.successors(
                 &Place::new(region, offset as usize).state(problem),
                 #[inline(always)]

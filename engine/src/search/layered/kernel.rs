@@ -30,6 +30,10 @@ pub trait Kernel: Sync {
     /// How many bytes at the start of a region's table outlive its retirement.
     const KEPT_BYTES: usize = 0;
 
+    /// The pages that a visit may fill. The search stops while there is room for them, so that
+    /// a want of memory or disk loses nothing. It can be 0 if the search is never resumed.
+    const VISIT_PAGES: usize = 16;
+
     /// Working memory for one more thread.
     fn scratch(&self) -> Self::Scratch;
 
@@ -51,6 +55,10 @@ pub trait Kernel: Sync {
     }
 
     /// Reads an address's mail, updates its region's table, and mails the successors.
+    ///
+    /// If it fails before it has the table, the visit is made again when the search goes on. If it
+    /// fails later, the search has lost states and only stops. So leave it to the loop to heed the
+    /// run's stops, which it does before each visit, unless a visit can take long.
     fn visit(&self, scratch: &mut Self::Scratch, visit: &mut Visit) -> Result<(), Halt>;
 }
 

@@ -33,6 +33,9 @@ impl Letter {
     }
 }
 
+/// A bundle's smallest allocation, and its place among the turns.
+pub(super) const BUNDLE_BYTES: usize = 256;
+
 /// Letters sorted by key, as one worker left them.
 pub(super) type Bundle = Vec<Letter>;
 
@@ -62,8 +65,13 @@ impl Mail {
             .flat_map(|(&turn, bundles)| bundles.iter().map(move |bundle| (turn, bundle)))
     }
 
-    pub fn letters(&self) -> usize {
-        self.turns.values().flatten().map(Vec::capacity).sum()
+    /// The heap that it takes, while the letters of `next` are copied to be shared out and sorted.
+    pub fn heap_bytes(&self, next: Turn) -> usize {
+        let bytes = |(turn, bundle): (Turn, &Bundle)| {
+            let halves = if turn == next { 5 } else { 2 };
+            BUNDLE_BYTES + halves * bundle.capacity() * size_of::<Letter>() / 2
+        };
+        self.bundles().map(bytes).sum()
     }
 }
 

@@ -3,13 +3,15 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::mail::{Bundle, Letter, Turn, sweep_order};
+use super::mail::{BUNDLE_BYTES, Bundle, Letter, Turn, sweep_order};
 use super::notes::Notebook;
 use super::{Address, Region};
-use crate::memory::{Budget, ParcelWriter};
+use crate::memory::{Budget, ParcelWriter, Reservation};
 use crate::{Cost, Halt};
 
-#[derive(Default)]
+/// A list may be half empty, and is copied to be sorted.
+const LETTER_BYTES: usize = 2 * size_of::<Letter>();
+
 pub(super) struct Outbox {
     /// One for each cost still to come, so that a page's parcels are all freed in one layer.
     writers: Vec<(Cost, ParcelWriter)>,
@@ -21,6 +23,13 @@ pub(super) struct Outbox {
     pub states: u64,
     /// Bytes sent, less bytes read.
     pub net_bytes: i64,
+    /// Whether a filter has thrown mail away.
+    pub has_dropped: bool,
+    /// Whether a visit has failed half-way.
+    pub has_lost_states: bool,
+    /// The letters that this turn has added.
+    pub sent: usize,
+    memory: Reservation,
 }
 
 /// Where a worker is in its sweep.
@@ -33,6 +42,22 @@ pub(super) struct Sweep {
 }
 
 impl Outbox {
+    pub fn new(budget: &Budget) -> Outbox {
+        Outbox {
+            writers: Vec::new(),
+            bundles: Vec::new(),
+            ahead: BinaryHeap::new(),
+            notebook: Notebook::new(budget),
+            goals: Vec::new(),
+            states: 0,
+            net_bytes: 0,
+            has_dropped: false,
+            has_lost_states: false,
+            sent: 0,
+            memory: Reservation::empty(budget),
+        }
+    }
+
     #[inline]
     pub fn send(
         &mut self,
@@ -42,6 +67,8 @@ impl Outbox {
         parts: &[&[u8]],
         budget: &Budget,
     ) -> Result<(), Halt> {
+        self.sent += 1;
+        self.memory.cover(self.sent * LETTER_BYTES + self.bundles.len() * BUNDLE_BYTES)?;
         let parcel = entry(&mut self.writers, cost).write(parts, budget)?;
         self.net_bytes += parcel.size() as i64;
         let turn = Turn { cost, pass: to.pass };

@@ -50,9 +50,9 @@ impl Tables {
     /// Ends a turn, and adds the regions that it reached for the first time to `entered`.
     pub fn absorb_new(&mut self, entered: &mut Vec<Region>) -> Result<(), Halt> {
         let count = self.new.get_mut().len();
-        self.made_since_retiring += count;
         self.most_live = self.most_live.max(self.live.len() + count);
         self.cover(0)?;
+        self.made_since_retiring += count;
         entered.extend(self.new.get_mut().keys());
         self.live.extend(self.new.get_mut().drain());
         Ok(())
@@ -77,12 +77,13 @@ impl Tables {
         retired.sort_unstable();
         self.cover(retired.len())?;
         for region in retired {
-            if let (Some(page), 1..) = (self.live.remove(&region), kept_bytes)
+            if let (Some(page), 1..) = (self.live.get(&region), kept_bytes)
                 && !self.kept.contains_key(&region)
             {
                 let head = &page.pin()?[..kept_bytes];
                 self.kept.insert(region, self.kept_writer.write(&[head], self.memory.budget())?);
             }
+            self.live.remove(&region);
         }
         Ok(())
     }
@@ -102,13 +103,24 @@ impl Tables {
         }
     }
 
+    pub fn regions(&self) -> impl Iterator<Item = Region> {
+        self.live.keys().copied()
+    }
+
+    /// The regions that a stop has kept [`Tables::absorb_new`] from.
+    pub fn unabsorbed(&self) -> Vec<Region> {
+        self.new.lock().keys().copied().collect()
+    }
+
     pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
-        out.list(self.live.iter(), |out, (region, page)| {
-            out.number(region.0).and_then(|()| out.page(page))
-        })?;
+        let new = self.new.lock();
+        out.number((self.live.len() + new.len()) as u64)?;
+        for (region, page) in self.live.iter().chain(&*new) {
+            out.number(region.0).and_then(|()| out.page(page))?;
+        }
         out.list(self.kept.iter(), |out, (region, head)| {
             out.number(region.0)?;
-            out.bytes(&head.pin()?)
+            out.parcel(head)
         })
     }
 

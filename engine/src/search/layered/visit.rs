@@ -1,6 +1,7 @@
 //! A kernel's view of the search while it works on one address.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::mail::Letter;
 use super::outbox::{Outbox, Sweep};
@@ -19,6 +20,7 @@ pub struct Visit<'a> {
     pub(super) tables: &'a Tables,
     pub(super) outbox: &'a mut Outbox,
     pub(super) budget: &'a Budget,
+    pub(super) has_table: Cell<bool>,
 }
 
 impl<'a> Visit<'a> {
@@ -46,7 +48,7 @@ impl<'a> Visit<'a> {
     /// The region's table, which is all zeros at first.
     #[inline]
     pub fn table(&self) -> Result<Cow<'a, Page>, Halt> {
-        self.tables.get_or_make(self.region)
+        self.tables.get_or_make(self.region).inspect(|_| self.has_table.set(true))
     }
 
     /// Mails `parts` as one parcel, to be read in the layer that costs `delay` more than this.
@@ -65,7 +67,7 @@ impl<'a> Visit<'a> {
     /// Keeps `parts`, at most [`MAX_NOTE_BYTES`](super::MAX_NOTE_BYTES), as a note on this region
     /// and cost. [`Layers::any_note`](super::Layers::any_note) finds it after the search.
     pub fn note(&mut self, parts: &[&[u8]]) -> Result<(), Halt> {
-        self.outbox.notebook.add(self.sweep.turn.cost, self.region, parts, self.budget)
+        self.outbox.notebook.add(self.sweep.turn.cost, self.region, parts)
     }
 
     /// Counts states that were reached for the first time.

@@ -9,7 +9,8 @@ use super::{Address, Filter, Kernel, Verdict, Visit};
 use crate::memory::Reservation;
 use crate::{Halt, Run};
 
-const BYTES_BETWEEN_CHECKS: usize = 256 << 10;
+/// What each page of a visit may add to the index of the mail and of the pages.
+const INDEX_BYTES: usize = 5 << 10;
 
 /// What the workers of a turn share.
 pub(super) struct Job<'a, K, F> {
@@ -18,8 +19,11 @@ pub(super) struct Job<'a, K, F> {
     pub tables: &'a Tables,
     pub run: &'a Run,
     pub turn: Turn,
+    pub workers: usize,
 }
 
+/// Aligned, so that two threads share no cache line.
+#[repr(align(128))]
 pub(super) struct Worker<K: Kernel> {
     scratch: K::Scratch,
     pub outbox: Outbox,
@@ -30,12 +34,18 @@ pub(super) struct Worker<K: Kernel> {
 impl<K: Kernel> Worker<K> {
     pub fn new(kernel: &K, run: &Run) -> Result<Worker<K>, Halt> {
         let _memory = run.budget().reserve(K::SCRATCH_BYTES)?;
-        Ok(Worker { scratch: kernel.scratch(), outbox: Outbox::default(), inbox: vec![], _memory })
+        Ok(Worker {
+            scratch: kernel.scratch(),
+            outbox: Outbox::new(run.budget()),
+            inbox: vec![],
+            _memory,
+        })
     }
 
     /// Visits every address in `share`. After a stop, the unread mail is back in the outbox.
     pub fn sweep(&mut self, job: &Job<K, impl Filter>, share: Share) -> Result<(), Halt> {
-        let mut letters: Vec<Letter> = share.bundles.into_iter().flatten().collect();
+        let mut letters = Vec::with_capacity(share.bundles.iter().map(Vec::len).sum());
+        share.bundles.into_iter().for_each(|bundle| letters.extend(bundle));
         letters.sort_by_key(|letter| letter.key);
         let mut letters = letters.into_iter();
         self.outbox.forget_layers_before(job.turn.cost);
@@ -43,14 +53,15 @@ impl<K: Kernel> Worker<K> {
         let result = self.visit_all(job, &mut letters, share.last_key);
 
         let ahead = std::mem::take(&mut self.outbox.ahead);
-        for letter in letters.chain(ahead.into_iter().map(|soonest| soonest.0)) {
+        let ahead = ahead.into_iter().map(|soonest| soonest.0);
+        for letter in self.inbox.drain(..).chain(letters).chain(ahead) {
             self.outbox.keep_for(job.turn, letter);
         }
         for (_, bundle) in &mut self.outbox.bundles {
             bundle.sort_by_key(|letter| letter.key);
             bundle.shrink_to_fit();
         }
-        self.outbox.notebook.finish_sheet(job.turn.cost, job.run.budget()).and(result)
+        result
     }
 
     fn visit_all(
@@ -60,12 +71,14 @@ impl<K: Kernel> Worker<K> {
         last_key: u64,
     ) -> Result<(), Halt> {
         let alternate = !job.kernel.needs_rising_ranks();
-        let mut unchecked_bytes = 0;
         while let Some(key) = self.fill_inbox(letters) {
+            job.run.check()?;
             let rank = sweep_order(key, job.turn.cost, alternate);
             let address = Address { pass: job.turn.pass, rank };
             let region = job.kernel.region(address);
             if job.filter.verdict(region, job.turn.cost)? == Verdict::Keep {
+                let pages = job.workers * K::VISIT_PAGES;
+                job.run.budget().foresee(pages, pages * INDEX_BYTES)?;
                 let mut visit = Visit {
                     sweep: Sweep { turn: job.turn, key, last_key, alternate },
                     address,
@@ -74,16 +87,16 @@ impl<K: Kernel> Worker<K> {
                     tables: job.tables,
                     outbox: &mut self.outbox,
                     budget: job.run.budget(),
+                    has_table: false.into(),
                 };
-                job.kernel.visit(&mut self.scratch, &mut visit)?;
+                let visited = job.kernel.visit(&mut self.scratch, &mut visit);
+                self.outbox.has_lost_states |= visit.has_table.get() && visited.is_err();
+                visited?;
+            } else {
+                self.outbox.has_dropped = true;
             }
-            unchecked_bytes += self.inbox.iter().map(Letter::work::<K>).sum::<usize>();
             let bytes: usize = self.inbox.drain(..).map(|letter| letter.parcel.size()).sum();
             self.outbox.net_bytes -= bytes as i64;
-            if unchecked_bytes >= BYTES_BETWEEN_CHECKS {
-                unchecked_bytes = 0;
-                job.run.check()?;
-            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! A visit to a partition: drop the duplicates in its mail, log the rest, and expand them.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Pod;
 use parking_lot::Mutex;
@@ -24,6 +25,8 @@ const MOST_OUTGOING_BYTES: usize = 256 << 10;
 pub(super) struct Partitions<'a, P: Problem> {
     problem: &'a P,
     cost_limit: Cost,
+    /// The least estimate that the limit has shut out, or [`DEAD_END`].
+    pub least_beyond_limit: AtomicU64,
     run: &'a Run,
     logs: Vec<Mutex<Log<P::State>>>,
     post: Post,
@@ -45,6 +48,7 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
         Ok(Partitions {
             problem,
             cost_limit,
+            least_beyond_limit: DEAD_END.into(),
             run,
             logs: (0..PARTITIONS).map(|_| Mutex::new(Log::new())).collect(),
             post: Post::new(run.budget()),
@@ -82,7 +86,13 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
     #[inline]
     fn estimate(&self, state: &P::State, cost: Cost) -> Result<Option<u32>, Halt> {
         let remaining = self.problem.remaining_cost(state);
-        if remaining == DEAD_END || add_costs(cost, remaining)? >= self.cost_limit {
+        if remaining == DEAD_END {
+            return Ok(None);
+        }
+        if add_costs(cost, remaining)? >= self.cost_limit {
+            if cost + remaining < self.least_beyond_limit.load(Relaxed) {
+                self.least_beyond_limit.fetch_min(cost + remaining, Relaxed);
+            }
             return Ok(None);
         }
         let estimate = u32::try_from(cost + remaining);
@@ -153,6 +163,8 @@ impl<P: Problem<State: Pod + Send> + Sync> Kernel for Partitions<'_, P> {
     /// The parcel being written. The rest depends on the budget, and is reserved at the start.
     const SCRATCH_BYTES: usize = PAGE_BYTES;
 
+    const VISIT_PAGES: usize = 0;
+
     fn scratch(&self) -> Self::Scratch {
         let for_outgoing = (self.bytes_for_thread / 8).min(MOST_OUTGOING_BYTES);
         (Batch::within(self.bytes_for_thread - for_outgoing), Outgoing::within(for_outgoing))
@@ -178,11 +190,12 @@ impl<P: Problem<State: Pod + Send> + Sync> Kernel for Partitions<'_, P> {
                 width = Some(width / 2).filter(|&half| half > 0).ok_or(Halt::Memory)?;
                 continue;
             }
-            log.scan(logged_before, |expanded| batch.strike(expanded))?;
+            log.scan(logged_before, self.run, |expanded| batch.strike(expanded))?;
             let (survivors, first_position) = (batch.survivors(), log.len());
             log.append(survivors, self.run.budget())?;
             visit.count_states(survivors.len() as u64);
             for (record, position) in survivors.iter().zip(first_position..) {
+                self.run.check()?;
                 self.expand(record, RecordId::new(partition, position)?, outgoing, visit)?;
             }
             first = slices.end;

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 
 use super::record::Record;
-use crate::Halt;
 use crate::memory::{Budget, PAGE_BYTES, Page};
+use crate::{Halt, Run};
 
 /// Unlike a stream, it finds a record by its position, which is how the path is read back.
 pub(super) struct Log<S> {
@@ -48,8 +48,14 @@ impl<S: Pod> Log<S> {
     }
 
     /// Shows `read` the first `count` records.
-    pub fn scan(&self, count: usize, mut read: impl FnMut(Record<S>)) -> Result<(), Halt> {
+    pub fn scan(
+        &self,
+        count: usize,
+        run: &Run,
+        mut read: impl FnMut(Record<S>),
+    ) -> Result<(), Halt> {
         for (page, first) in self.pages.iter().zip((0..count).step_by(Self::RECORDS_IN_PAGE)) {
+            run.check()?;
             Record::read_all(&page.pin()?[..]).take(count - first).for_each(&mut read);
         }
         Ok(())

@@ -66,7 +66,8 @@ where
     partitioned_search_cheaper_than(problem, DEAD_END, run)
 }
 
-/// Like [`partitioned_search`], but looks only for paths that cost less than `limit`.
+/// Like [`partitioned_search`], but looks only for paths that cost less than `limit`, or stops
+/// with [`Halt::CostLimit`].
 pub fn partitioned_search_cheaper_than<P>(
     problem: &P,
     limit: Cost,
@@ -87,7 +88,10 @@ where
     };
     match layers.search(&kernel, &mut KeepAll, run) {
         Outcome::Solved(goal) => Outcome::from_result(kernel.path(), goal.cost),
-        Outcome::Impossible => Outcome::Impossible,
+        Outcome::Impossible => match kernel.least_beyond_limit.into_inner() {
+            DEAD_END => Outcome::Impossible,
+            lower_bound => Outcome::Stopped { reason: Halt::CostLimit, lower_bound },
+        },
         Outcome::Stopped { reason, lower_bound } => Outcome::Stopped { reason, lower_bound },
     }
 }

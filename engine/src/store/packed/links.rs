@@ -3,7 +3,7 @@
 use super::record::{Entry, Record};
 use super::settled::Slot;
 use crate::memory::{Budget, PAGE_BYTES, Page, PinMut, Stream};
-use crate::snapshot::{Decoder, Encoder};
+use crate::snapshot::{Decoder, Encoder, ensure};
 use crate::{Halt, Link};
 
 const _: () = assert!(size_of::<Link>() == 3, "a packed state takes exactly 3 bytes");
@@ -20,7 +20,7 @@ const JOURNAL_BYTES: u64 = 2 << 20;
 pub(super) struct Links {
     pages: Vec<Option<Page>>,
     journals: Vec<Stream>,
-    region_states: usize,
+    pub region_states: usize,
     pub budget: Budget,
 }
 
@@ -58,23 +58,31 @@ impl Links {
         out.list(self.journals.iter(), Encoder::stream)
     }
 
-    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+    /// `slots` is the number of arrays.
+    pub fn restore(&mut self, saved: &mut Decoder, slots: usize) -> Result<(), Halt> {
+        let most_pages = slots * self.region_states / LINKS_IN_PAGE + PAGES_OF_ARRAY;
         saved.list(|saved| {
             let mut page = None;
             saved.list(|saved| saved.page().map(|saved| page = Some(saved)))?;
             self.pages.push(page);
-            Ok(())
+            ensure(self.pages.len() <= most_pages)
         })?;
-        saved.list(|saved| saved.stream().map(|journal| self.journals.push(journal)))
+        saved.list(|saved| {
+            self.journals.push(Record::restore_all(saved, slots as u64, self.region_states)?);
+            ensure(self.journals.len() <= slots)
+        })
     }
 
     fn apply_journal(&mut self, group: usize) -> Result<(), Halt> {
         let Some(journal) = self.journals.get_mut(group) else { return Ok(()) };
-        std::mem::replace(journal, Stream::new(&self.budget)).drain_blocks(|block| {
+        let mut journal = std::mem::replace(journal, Stream::new(&self.budget));
+        let applied = journal.drain_blocks(|block| {
             Record::all_in(block).try_for_each(|(_, record)| {
                 self.write_now(Slot(record.region as u32), record.entries)
             })
-        })
+        });
+        self.journals[group] = journal;
+        applied
     }
 
     fn write_now(&mut self, slot: Slot, entries: &[Entry]) -> Result<(), Halt> {

@@ -2,6 +2,9 @@
 //!
 //! The 3 bytes are all spent on the way back. The queue carries the cost, and the first pop of a
 //! state wins, which is right as long as the remaining cost is consistent.
+//!
+//! Each step can be repeated, and lets go of its input only when it is done. So a stop for want of
+//! memory or disk loses nothing.
 
 mod links;
 mod offers;
@@ -19,11 +22,12 @@ use self::queue::Queue;
 use self::record::{Entry, Record, region_of};
 use self::settled::Settled;
 use super::Store;
+use crate::memory::Budget;
 use crate::outcome::add_costs;
-use crate::snapshot::{Decoder, Encoder};
+use crate::snapshot::{Decoder, Encoder, ensure};
 use crate::{Cost, DEAD_END, Halt, Link, Linked, Resumable, Run};
 
-const POPS_BETWEEN_CHECKS: u64 = 1 << 12;
+const POPS_BETWEEN_REPORTS: u64 = 1 << 12;
 
 /// Dense arrays of 3 bytes a state, one for each region, made on first touch.
 ///
@@ -45,16 +49,24 @@ pub struct PackedStore {
 struct Batch {
     region: u64,
     entries: Vec<Entry>,
+    /// Whether it has all its states, and their links are written.
+    is_ready: bool,
+    /// The state last popped.
+    last: Option<Entry>,
 }
 
 impl PackedStore {
     /// An empty store for `P`'s states that draws on `run`'s budget.
     pub fn new<P: Linked>(_problem: &P, run: &Run) -> PackedStore {
         const { assert!(0 < P::REGION_STATES && P::REGION_STATES <= 1 << 16) };
+        PackedStore::empty(P::REGION_STATES, run.budget())
+    }
+
+    fn empty(region_states: usize, budget: &Budget) -> PackedStore {
         PackedStore {
-            settled: Settled::new(P::REGION_STATES, run.budget()),
-            links: Links::new(P::REGION_STATES, run.budget()),
-            queue: Queue::new(run.budget()),
+            settled: Settled::new(region_states, budget),
+            links: Links::new(region_states, budget),
+            queue: Queue::new(budget),
             offers: Offers::new(),
             spare: Vec::new(),
             batch: Batch::default(),
@@ -112,33 +124,74 @@ impl PackedStore {
     #[inline(never)]
     fn next_batch<P: Linked>(&mut self, problem: &P, run: &Run) -> Result<bool, Halt> {
         self.queue_offers(problem)?;
-        if self.unreported >= POPS_BETWEEN_CHECKS {
+        if self.unreported >= POPS_BETWEEN_REPORTS {
             Store::<P>::report(self, run);
-        }
-        if self.unreported == 0 {
-            run.check()?;
         }
         let remaining_cost = |Record { region, entries }: Record| {
             problem.remaining_cost(&problem.state(entries[0].number(region)))
         };
-        while let Some(region) = self.queue.next_region(remaining_cost)? {
-            let batch = &mut self.batch.entries;
-            let (slot, mut bits) = self.settled.pin(region)?;
-            self.queue.serve(region, |entries| {
+        loop {
+            if self.batch.entries.is_empty() {
+                self.batch.is_ready = false;
+                let Some(region) = self.queue.next_region(remaining_cost, run)? else {
+                    return Ok(false);
+                };
+                self.batch.region = region;
+            }
+            let Batch { region, entries: batch, is_ready, .. } = &mut self.batch;
+            let (slot, mut bits) = self.settled.pin(*region)?;
+            self.queue.serve(*region, |entries| {
                 let start = batch.len();
                 batch.extend_from_slice(entries);
                 let new = settle(&mut batch[start..], &mut bits).len();
                 batch.truncate(start + new);
+                self.unreported += new as u64;
             })?;
             drop(bits);
             if !batch.is_empty() {
                 self.links.write(slot, batch)?;
-                self.unreported += batch.len() as u64;
-                self.batch.region = region;
+                *is_ready = true;
                 return Ok(true);
             }
+            run.check()?;
         }
-        Ok(false)
+    }
+
+    fn retrace<P: Linked>(&mut self, problem: &P, goal: P::State) -> Result<Vec<P::State>, Halt> {
+        let start = problem.number(&problem.start());
+        let (mut states, mut state, mut landmark) = (Vec::new(), goal, start);
+        while problem.number(&state) != start {
+            let number = problem.number(&state);
+            let offset = Entry::new(number, Link::default()).offset();
+            let (slot, bits) = self.settled.pin(region_of(number))?;
+            if offset >= P::REGION_STATES || !bits[offset] || number == landmark {
+                return Err(Halt::Contract("a link does not lead back to the start"));
+            }
+            drop(bits);
+            // Brent's method: a cycle of wrong links comes back to one of these.
+            landmark = if states.len().is_power_of_two() { number } else { landmark };
+            let previous = problem.unlink(&state, self.links.read(slot, offset)?);
+            states.push(std::mem::replace(&mut state, previous));
+        }
+        states.push(state);
+        states.reverse();
+        Ok(states)
+    }
+
+    fn read(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+        let region_states = self.links.region_states;
+        self.settled.restore(saved)?;
+        self.links.restore(saved, self.settled.len())?;
+        if self.queue.restore(saved, region_states)? {
+            self.batch.region = saved.number()?;
+            saved.list(|saved| {
+                let entry = Entry::from_number(saved.number()?);
+                self.batch.entries.push(entry);
+                ensure(entry.offset() < region_states && self.batch.entries.len() <= region_states)
+            })?;
+            self.offers.restore(saved)?;
+        }
+        Ok(())
     }
 }
 
@@ -162,21 +215,25 @@ fn keep<T: Copy>(items: &mut [T], mut wanted: impl FnMut(T) -> bool) -> &mut [T]
 
 impl<P: Linked> Store<P> for PackedStore {
     fn seed(&mut self, problem: &P) {
-        if self.settled.is_empty() {
+        if self.settled.len() == 0 {
             self.offers.add(problem.number(&problem.start()), Link::default(), 0);
         }
     }
 
     #[inline(always)]
     fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
+        run.check()?;
         if self.offers.is_full() {
             self.queue_offers(problem)?;
         }
-        if self.batch.entries.is_empty() && !self.next_batch(problem, run)? {
+        if (self.batch.entries.is_empty() || !self.batch.is_ready)
+            && !self.next_batch(problem, run)?
+        {
             return Ok(None);
         }
         let (region, cost) = (self.batch.region, self.queue.cost());
-        Ok(self.batch.entries.pop().map(|entry| (problem.state(entry.number(region)), cost)))
+        self.batch.last = self.batch.entries.pop();
+        Ok(self.batch.last.map(|entry| (problem.state(entry.number(region)), cost)))
     }
 
     #[inline(always)]
@@ -185,28 +242,15 @@ impl<P: Linked> Store<P> for PackedStore {
     }
 
     fn path_to(&mut self, problem: &P, goal: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {
-        let start = problem.number(&problem.start());
-        let mut states = Vec::new();
-        let mut state = goal;
-        while problem.number(&state) != start {
-            let number = problem.number(&state);
-            let offset = Entry::new(number, Link::default()).offset();
-            let (slot, mut bits) = self.settled.pin(region_of(number))?;
-            // Clearing the bit on the way makes a cycle of wrong links show, too.
-            if offset >= P::REGION_STATES || !bits.replace(offset, false) {
-                return Err(Halt::Contract("a link does not lead back to the start"));
-            }
-            drop(bits);
-            let previous = problem.unlink(&state, self.links.read(slot, offset)?);
-            states.push(std::mem::replace(&mut state, previous));
-        }
-        states.push(state);
-        states.reverse();
-        Ok(states)
+        self.retrace(problem, goal).inspect_err(|_| self.batch.entries.extend(self.batch.last))
     }
 
     fn lower_bound(&self) -> Cost {
         self.queue.estimate()
+    }
+
+    fn survives(&self, halt: &Halt) -> bool {
+        halt.is_resumable() || halt.is_shortage()
     }
 
     fn ending(&mut self) -> &mut Option<Halt> {
@@ -218,20 +262,22 @@ impl<P: Linked> Store<P> for PackedStore {
     }
 }
 
-/// A search stops only between batches, when there are no offers either.
 impl Resumable for PackedStore {
     fn save(&self, writer: &mut dyn Write) -> Result<(), Halt> {
-        let out = &mut Encoder(writer);
+        self.ending.clone().map_or(Ok(()), Err)?;
+        let out = &mut Encoder::new(writer);
         self.settled.save(out)?;
         self.links.save(out)?;
-        self.queue.save(out)
+        self.queue.save(out)?;
+        out.number(self.batch.region)?;
+        out.list(self.batch.entries.iter(), |out, entry| out.number(entry.to_number()))?;
+        self.offers.save(out)
     }
 
     fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
         let budget = self.links.budget.clone();
-        let saved = &mut Decoder::new(reader, &budget);
-        self.settled.restore(saved)?;
-        self.links.restore(saved)?;
-        self.queue.restore(saved)
+        *self = PackedStore::empty(self.links.region_states, &budget);
+        let restored = self.read(&mut Decoder::new(reader, &budget));
+        restored.inspect_err(|halt| self.ending = Some(halt.lasting()))
     }
 }

@@ -1,12 +1,18 @@
 //! Successors, gathered by region and cost so that each region's table is pinned once for many.
 
+use std::time::{Duration, Instant};
+
 use super::record::{Entry, region_of};
-use crate::{Cost, Link};
+use crate::snapshot::{Decoder, Encoder};
+use crate::{Cost, Halt, Link};
 
 const SLOTS: usize = 256;
 const MAX_GROUPS: usize = SLOTS / 2;
 /// Keeps everything here in cache, and too small to be worth counting.
 const MAX_OFFERS: usize = 1 << 12;
+/// No stop is heeded while offers are drained, so where bounds are slow to compute, fewer gather.
+/// How many do has no effect on the order of the search.
+const LONGEST_DRAIN: Duration = Duration::from_millis(10);
 
 /// An [`Entry`] in one word, which is quicker to move.
 #[derive(Clone, Copy)]
@@ -20,8 +26,7 @@ impl Offer {
 
     #[inline(always)]
     pub fn entry(self) -> Entry {
-        let [_, _, link @ .., _, _, _] = self.0.to_le_bytes();
-        Entry::new(self.0, link)
+        Entry::from_number(self.0)
     }
 }
 
@@ -45,17 +50,18 @@ pub(super) struct Offers {
     /// An open-addressed table, in which an empty group is a free slot.
     groups: Box<[Group; SLOTS]>,
     used: Vec<u8>,
+    capacity: usize,
 }
 
 impl Offers {
     pub fn new() -> Offers {
         let groups = Box::new(std::array::from_fn(|_| Group::default()));
-        Offers { unsorted: Vec::new(), groups, used: Vec::new() }
+        Offers { unsorted: Vec::new(), groups, used: Vec::new(), capacity: 1 }
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.unsorted.len() >= MAX_OFFERS
+        self.unsorted.len() >= self.capacity
     }
 
     #[inline(always)]
@@ -64,20 +70,41 @@ impl Offers {
         self.unsorted.push(Unsorted { number, cost, link });
     }
 
-    /// Hands out all the offers in groups, and forgets them.
+    /// Hands out all the offers in groups, and forgets them. After a failure they are all kept,
+    /// since it does no harm to queue one twice.
     pub fn drain<E>(&mut self, mut take: impl FnMut(&mut Group) -> Result<(), E>) -> Result<(), E> {
-        let mut sorted = 0;
+        let (began, mut sorted) = (self.is_full().then(Instant::now), 0);
         while sorted < self.unsorted.len() {
             sorted += self.sort_from(sorted);
+            let mut taken = Ok(());
             for slot in self.used.drain(..) {
                 let group = &mut self.groups[usize::from(slot)];
-                take(group)?;
+                taken = taken.and_then(|()| take(group));
                 group.offers.clear();
                 group.offers.shrink_to(MAX_OFFERS / 8);
             }
+            taken?;
         }
         self.unsorted.clear();
+        if let Some(began) = began {
+            let is_quick = began.elapsed() < LONGEST_DRAIN;
+            self.capacity = if is_quick { MAX_OFFERS.min(2 * self.capacity) } else { 1 };
+        }
         Ok(())
+    }
+
+    pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
+        out.list(self.unsorted.iter(), |out, &Unsorted { number, cost, link }| {
+            [number, cost, link].into_iter().try_for_each(|field| out.number(field))
+        })
+    }
+
+    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+        saved.list(|saved| {
+            let (number, cost, link) = (saved.number()?, saved.number()?, saved.number()?);
+            self.unsorted.push(Unsorted { number, cost, link });
+            saved.budget.reserve(2 * size_of_val(&self.unsorted[..])).map(drop)
+        })
     }
 
     /// Sorts offers into groups until the table is full, and returns how many.

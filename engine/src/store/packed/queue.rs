@@ -5,14 +5,19 @@ use std::collections::BTreeMap;
 use super::record::{Entry, Record};
 use crate::memory::{Budget, Reservation, Stream};
 use crate::snapshot::{Decoder, Encoder};
-use crate::{Cost, Halt};
+use crate::{Cost, Halt, Run};
+
+/// Marks the last number of a saved queue if the batch and the offers come after it.
+const BATCH_FOLLOWS: u64 = 1 << 63;
 
 /// States are served by estimated total cost, then by cost so far, then by region. The middle key
 /// lets all of a region's states of one estimate gather before its turn comes.
 pub(super) struct Queue {
     estimate: Cost,
-    /// The states of higher estimates, by estimate.
+    /// The states of higher estimates, by estimate, and any of this one that a stop has left.
     later: BTreeMap<Cost, Stream>,
+    /// The records in the first block of those that are in `soon` already.
+    promoted: usize,
     /// The states of this estimate, by cost.
     soon: BTreeMap<Cost, Stream>,
     cost: Cost,
@@ -36,6 +41,7 @@ impl Queue {
         Queue {
             estimate: 0,
             later: BTreeMap::new(),
+            promoted: 0,
             soon: BTreeMap::new(),
             cost: 0,
             open: Stream::new(budget),
@@ -56,12 +62,12 @@ impl Queue {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.entries * size_of::<Entry>() as u64
+        self.entries.saturating_mul(size_of::<Entry>() as u64)
     }
 
     #[inline]
     pub fn push(&mut self, estimate: Cost, cost: Cost, record: Record) -> Result<(), Halt> {
-        self.entries += record.entries.len() as u64;
+        self.entries = self.entries.saturating_add(record.entries.len() as u64);
         let is_soon = estimate == self.estimate;
         let (buckets, key) =
             if is_soon { (&mut self.soon, cost) } else { (&mut self.later, estimate) };
@@ -72,33 +78,60 @@ impl Queue {
     pub fn next_region(
         &mut self,
         remaining_cost: impl Fn(Record) -> Cost,
+        run: &Run,
     ) -> Result<Option<u64>, Halt> {
         while self.places.is_empty() {
-            if let Some((cost, bucket)) = self.soon.pop_first() {
-                self.open_bucket(cost, bucket)?;
-                continue;
+            if let Some(mut bucket) = self.later.remove(&self.estimate) {
+                let promoted = self.promote(&mut bucket, &remaining_cost, run);
+                promoted.inspect_err(|_| drop(self.later.insert(self.estimate, bucket)))?;
+            } else if let Some((cost, bucket)) = self.soon.pop_first() {
+                match self.list_places(&bucket) {
+                    Ok(()) => (self.cost, self.open) = (cost, bucket),
+                    Err(halt) => {
+                        self.places.clear();
+                        self.soon.insert(cost, bucket);
+                        return Err(halt);
+                    }
+                }
+            } else if let Some(&estimate) = self.later.keys().next() {
+                self.estimate = estimate;
+            } else {
+                return Ok(None);
             }
-            let Some((estimate, bucket)) = self.later.pop_first() else { return Ok(None) };
-            self.estimate = estimate;
-            bucket.drain_blocks(|block| {
-                Record::all_in(block).try_for_each(|(_, record)| {
-                    self.entries -= record.entries.len() as u64;
-                    self.push(estimate, estimate.saturating_sub(remaining_cost(record)), record)
-                })
-            })?;
         }
         Ok(self.places.last().map(|place| place.region))
     }
 
+    /// Sorts a bucket of the present estimate by cost.
+    fn promote(
+        &mut self,
+        bucket: &mut Stream,
+        remaining_cost: impl Fn(Record) -> Cost,
+        run: &Run,
+    ) -> Result<(), Halt> {
+        bucket.drain_blocks(|block| {
+            for (_, record) in Record::all_in(block).skip(self.promoted) {
+                run.check()?;
+                let cost = self.estimate.saturating_sub(remaining_cost(record));
+                self.push(self.estimate, cost, record)?;
+                self.entries = self.entries.saturating_sub(record.entries.len() as u64);
+                self.promoted += 1;
+            }
+            self.promoted = 0;
+            Ok(())
+        })
+    }
+
     /// Hands out the entries of `region`, which must be the next.
     pub fn serve(&mut self, region: u64, mut take: impl FnMut(&[Entry])) -> Result<(), Halt> {
-        while let Some(place) = self.places.pop_if(|place| place.region == region) {
+        while let Some(place) = self.places.last().filter(|place| place.region == region) {
             self.open.read(place.block as usize, |block| {
                 if let Some(Record { entries, .. }) = Record::read(&block[place.start.into()..]) {
-                    self.entries -= entries.len() as u64;
+                    self.entries = self.entries.saturating_sub(entries.len() as u64);
                     take(entries);
                 }
             })?;
+            self.places.pop();
         }
         Ok(())
     }
@@ -113,28 +146,32 @@ impl Queue {
             })?;
         }
         out.stream(&self.open)?;
-        out.number(self.places.len() as u64)
+        out.number(self.places.len() as u64 | BATCH_FOLLOWS)
     }
 
-    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+    /// Says whether a batch follows.
+    pub fn restore(&mut self, saved: &mut Decoder, region_states: usize) -> Result<bool, Halt> {
+        let stream = |saved: &mut Decoder| Record::restore_all(saved, u64::MAX, region_states);
         (self.estimate, self.cost, self.entries) =
             (saved.number()?, saved.number()?, saved.number()?);
         for buckets in [&mut self.later, &mut self.soon] {
             saved.list(|saved| {
-                buckets.insert(saved.number()?, saved.stream()?);
+                buckets.insert(saved.number()?, stream(saved)?);
                 Ok(())
             })?;
         }
-        self.open_bucket(self.cost, saved.stream()?)?;
-        self.places.truncate(saved.number()? as usize);
-        Ok(())
+        let open = stream(saved)?;
+        self.list_places(&open)?;
+        self.open = open;
+        let count = saved.number()?;
+        self.places.truncate((count & !BATCH_FOLLOWS) as usize);
+        Ok(count & BATCH_FOLLOWS != 0)
     }
 
-    fn open_bucket(&mut self, cost: Cost, bucket: Stream) -> Result<(), Halt> {
-        (self.cost, self.open) = (cost, bucket);
+    fn list_places(&mut self, bucket: &Stream) -> Result<(), Halt> {
         let mut found = Vec::new();
-        for block in 0..self.open.blocks() {
-            self.open.read(block, |bytes| {
+        for block in 0..bucket.blocks() {
+            bucket.read(block, |bytes| {
                 found.extend(Record::all_in(bytes).map(|(start, record)| Place {
                     region: record.region,
                     block: block as u32,

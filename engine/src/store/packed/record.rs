@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::memory::Stream;
+use crate::snapshot::{Decoder, ensure};
 use crate::{Halt, Link};
 
 /// A state within a known region, and the way back from it.
@@ -17,6 +18,18 @@ impl Entry {
     #[inline(always)]
     pub fn new(number: u64, link: Link) -> Entry {
         Entry { offset: (number as u16).to_le_bytes(), link }
+    }
+
+    /// The entry whose bytes are the low ones of `bits`.
+    #[inline(always)]
+    pub fn from_number(bits: u64) -> Entry {
+        let [_, _, link @ .., _, _, _] = bits.to_le_bytes();
+        Entry::new(bits, link)
+    }
+
+    pub fn to_number(self) -> u64 {
+        let ([a, b], [c, d, e]) = (self.offset, self.link);
+        u64::from_le_bytes([a, b, c, d, e, 0, 0, 0])
     }
 
     /// Its place in its region.
@@ -62,6 +75,22 @@ impl<'a> Record<'a> {
         let header = u64::from_le_bytes(*header);
         let entries = rest.get(..usize::from(header as u16) * size_of::<Entry>())?;
         Some(Record { region: header >> 16, entries: bytemuck::cast_slice(entries) })
+    }
+
+    /// A saved stream of records, whose regions and offsets must be below these limits.
+    pub fn restore_all(saved: &mut Decoder, regions: u64, offsets: usize) -> Result<Stream, Halt> {
+        let mut stream = Stream::new(saved.budget);
+        saved.list(|saved| {
+            let (block, mut end) = (saved.bytes()?, 0);
+            for (start, Record { region, entries }) in Record::all_in(block) {
+                let is_in_range = entries.iter().all(|entry| entry.offset() < offsets);
+                ensure(region < regions && !entries.is_empty() && is_in_range)?;
+                end = start + HEADER_BYTES + size_of_val(entries);
+            }
+            ensure(end == block.len())?;
+            stream.push(&[block])
+        })?;
+        Ok(stream)
     }
 
     /// The records in a stream's block, each with the place where it starts.

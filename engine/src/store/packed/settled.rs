@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Halt;
 use crate::memory::{Budget, PAGE_BYTES, Page, Reservation, map_bytes};
-use crate::snapshot::{Decoder, Encoder};
+use crate::snapshot::{Decoder, Encoder, ensure};
 
 /// A region's place among the arrays. Slots are given out in the order of first touch.
 #[derive(Clone, Copy)]
@@ -33,8 +33,9 @@ impl Settled {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
+    /// The number of regions.
+    pub fn len(&self) -> usize {
+        self.slots.len()
     }
 
     /// The region's slot and bits, which are made on first touch.
@@ -68,7 +69,9 @@ impl Settled {
             self.slots.insert(saved.number()?, Slot(saved.number()? as u32));
             Ok(())
         })?;
-        saved.list(|saved| saved.page().map(|page| self.pages.push(page)))
+        saved.list(|saved| saved.page().map(|page| self.pages.push(page)))?;
+        ensure(self.slots.values().all(|slot| (slot.0 as usize) < self.len()))?;
+        ensure(self.pages.len() == self.len().div_ceil(PAGE_BYTES / self.region_bytes))
     }
 
     #[cold]

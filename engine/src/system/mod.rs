@@ -1,0 +1,24 @@
+//! Every call to the operating system, and all of the crate's `unsafe`, behind safe functions.
+//!
+//! Another platform needs only its own form of this module.
+
+#![allow(unsafe_code)]
+
+pub(crate) mod disk;
+pub(crate) mod process;
+pub(crate) mod slab;
+
+pub use process::resident_bytes;
+
+/// Asks the processor to start loading `item`, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    // SAFETY: every x86-64 processor has the instruction, which neither faults nor writes.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
