@@ -32,6 +32,43 @@ impl Cave {
         })
     }
 
+    /// Like [`Cave::solid`], but also `None` if the system has no memory for it.
+    pub fn try_solid(width: u32, height: u32) -> Option<Cave> {
+        let allowed = 1..=Self::MAX_SIDE;
+        let area = (allowed.contains(&width) && allowed.contains(&height))
+            .then(|| (width * height) as usize)?;
+        let mut open = BitVec::from_vec(bytemuck::try_zeroed_vec(area.div_ceil(64)).ok()?);
+        open.truncate(area);
+        Some(Cave { width: width as i32, height: height as i32, open })
+    }
+
+    /// Digs each square of row `y` whose entry in `open` is true, a word at a time.
+    pub fn dig_row(&mut self, y: i32, open: &[bool]) {
+        /// Multiplying by it gathers the lowest bits of eight bytes in the highest byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let bits_of = |squares: &[bool]| {
+            squares.iter().rev().fold(0, |bits, &is_open| bits << 1 | u64::from(is_open))
+        };
+        let start = Square { x: 0, y };
+        if !self.contains(start) {
+            return;
+        }
+        let start = self.index(start);
+        let open = &open[..open.len().min(self.width as usize)];
+        let (head, open) = open.split_at(open.len().min(64 - start % 64));
+        let (body, tail) = open.as_chunks::<64>();
+        let words = &mut self.open.as_raw_mut_slice()[start / 64..];
+        words[0] |= bits_of(head) << (start % 64);
+        for (word, squares) in words[1..].iter_mut().zip(body) {
+            let eights: [[u8; 8]; 8] = bytemuck::cast(*squares);
+            let byte = |eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
+            *word |= u64::from_le_bytes(eights.map(byte));
+        }
+        if !tail.is_empty() {
+            words[1 + body.len()] |= bits_of(tail);
+        }
+    }
+
     /// Makes `square` open. A square outside the cave stays stone.
     pub fn dig(&mut self, square: Square) {
         if self.contains(square) {
