@@ -4,6 +4,7 @@ use std::fs;
 
 use assert_cmd::assert::Assert;
 
+use crate::input::saved_forms;
 use crate::support::{json, lander, stderr};
 
 /// Two steps that use four units of fuel and reach no target.
@@ -29,6 +30,13 @@ fn keys_are_the_long_options_with_dashes_or_underscores() {
     let report = json(&run(config, "solve maps/adjacent.txt").success());
     assert_eq!(report["store"], "hash");
     assert_eq!(report["cost"], 3 * report["steps"].as_u64().unwrap());
+}
+
+#[test]
+fn every_saved_form_gives_the_same_options() {
+    for form in saved_forms("# Weights\nstep-cost = 100\nfuel-cost = 10\n") {
+        assert_eq!(json(&run(form, VERIFY).code(3))["cost"], 240);
+    }
 }
 
 #[test]
@@ -74,7 +82,8 @@ fn a_fault_names_the_file_and_the_key_or_line() {
     assert_refused("trace = true", "key `trace`: expected a string or a number");
     assert_refused("step-cost = 1\nstep_cost = 2", "the argument '--step-cost <N>' cannot be");
     assert_refused("safe = true\nmemory = 2GiB", "line 2: this is not TOML");
-    assert_refused(b"\xff\xfe", "this is not UTF-8");
+    assert_refused(b"# caf\xe9", "this is not UTF-8");
+    assert!(stderr(&run("safe =\u{a0}true", VERIFY).code(2)).contains("non-breaking space"));
     assert!(stderr(&run("treads = 2", VERIFY).code(2)).contains("`treads`"));
 }
 

@@ -9,10 +9,12 @@ use lander::world::{Cave, Square};
 use png::{BitDepth, ColorType, Info};
 use proptest::prelude::*;
 
+use crate::input::saved_forms;
 use crate::support::{json, lander, seeded, shared, stderr};
 
 const GRID: &str = "type octile\nheight 3\nwidth 5\nmap\n@OTW@\n@.GS@\n@@@@@\n";
 const CONTEST: &str = "5\n3\n#####\n#O +#\n#####\n";
+const END_MARK_BYTES: usize = 12;
 
 fn cave(file: impl AsRef<[u8]>) -> Cave {
     read_map(file.as_ref()).unwrap().cave
@@ -72,6 +74,14 @@ fn a_grid_reads_the_same_however_it_is_saved() {
     let swapped = GRID.replace("height 3\nwidth 5", "Width\t5\nHeight 3");
     for text in [GRID, GRID.trim_end(), &windows, &swapped] {
         assert_eq!(cave(text), cave(CONTEST));
+    }
+}
+
+#[test]
+fn a_grid_reads_the_same_in_every_saved_form_and_below_a_title() {
+    let titled = ["Arena 2", "Type B", "2027"].map(|title| format!("{title}\n\n{GRID}").into());
+    for form in saved_forms(GRID).into_iter().chain(titled) {
+        assert_eq!(cave(form), cave(CONTEST));
     }
 }
 
@@ -161,15 +171,35 @@ proptest! {
 }
 
 #[test]
-fn a_picture_that_is_cut_or_changed_anywhere_is_refused() {
+fn a_picture_that_is_cut_anywhere_or_changed_before_its_end_mark_is_refused() {
     let whole = grey_picture();
     for at in 0..whole.len() {
         assert!(read_map(&whole[..at]).is_err(), "cut at {at}");
         let mut changed = whole.clone();
         changed[at] ^= 0x10;
-        assert!(read_map(&changed[..]).is_err(), "changed at {at}");
+        let is_end_mark = at >= whole.len() - END_MARK_BYTES;
+        assert!(is_end_mark || read_map(&changed[..]).is_err(), "changed at {at}");
     }
     assert_refused(&whole[..50], "", "the PNG picture is cut off");
+}
+
+#[test]
+fn a_bad_checksum_on_an_optional_chunk_or_the_end_mark_is_forgiven() {
+    const HEADER_BYTES: usize = 33;
+    let whole = grey_picture();
+    for chunk in [b"\0\0\0\x04gAMA\0\0\xb1\x8fbad!", b"\0\0\0\x04tEXta\0bcbad!"] {
+        for at in [HEADER_BYTES, whole.len() - END_MARK_BYTES] {
+            assert_eq!(cave([&whole[..at], chunk, &whole[at..]].concat()), cave(CONTEST));
+        }
+    }
+    assert_eq!(cave([&whole[..whole.len() - 4], b"bad!"].concat()), cave(CONTEST));
+}
+
+#[test]
+fn a_palette_that_ends_within_a_colour_is_refused() {
+    let mut info = header(2, 1, ColorType::Indexed, BitDepth::Eight);
+    info.palette = Some(vec![0; 8].into());
+    assert_refused(picture(info, [vec![0, 1]]), "", "its palette ends within a colour");
 }
 
 #[test]

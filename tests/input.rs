@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{self, BufReader, Read};
 
-use lander::formats::{Cause, MAX_FLIGHT_STEPS, read_flight, read_map};
+use lander::formats::{Cause, MAX_FLIGHT_STEPS, PlainText, read_flight, read_map, read_map_within};
 use lander::world::{Flight, Mission, Square};
 use proptest::prelude::*;
 
@@ -17,6 +17,23 @@ fn mission(text: &str) -> Mission {
 
 fn stripped(text: &str) -> String {
     text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
+
+/// The same text in the encodings, and with the line ends and last bytes, that people save.
+pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+    let windows = text.replace('\n', "\r\n");
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{windows}").encode_utf16().flat_map(to_bytes).collect()
+    };
+    vec![
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        text.replace('\n', "\r").into(),
+        text.replace('\n', "\r\r\n").into(),
+        format!("{windows}\x1a").into(),
+        format!("{text}\x1a\x1a\n").into(),
+        format!("{}\x1a", text.trim_end_matches('\n')).into(),
+    ]
 }
 
 /// Checks the status, and that the message names the file and goes on with `expected`.
@@ -91,7 +108,7 @@ fn missing_size_lines_get_the_numbers_to_add() {
 #[test]
 fn a_size_that_is_not_two_whole_numbers_is_quoted() {
     let expected = "line 1, column 1: expected the map's width and height as two whole numbers";
-    for size in ["-6", "6.0", "6x4", "6 4 1", "My cave"] {
+    for size in ["-6", "6.0", "6x4", "6 4 1"] {
         assert_map_refused(ROOM.replacen('6', size, 1), &format!("{expected}, but found `{size}`"));
     }
 }
@@ -159,11 +176,141 @@ fn an_invisible_character_in_a_row_is_named() {
 }
 
 #[test]
-fn carriage_returns_alone_do_not_end_lines() {
-    assert_map_refused(
-        ROOM.replace('\n', "\r"),
-        "line 1, column 2: a carriage return stands alone",
-    );
+fn every_saved_form_gives_the_same_map_and_flight() {
+    for clean in [ROOM.replace('#', "█"), stripped(&map_text("no-border.txt"))] {
+        for form in saved_forms(&clean) {
+            assert_eq!(read_map(&form[..]).unwrap().into_mission().unwrap(), mission(&clean));
+        }
+    }
+    for form in saved_forms("0123\n4567\n") {
+        assert_eq!(read_flight(&form[..]).unwrap().to_string(), "01234567");
+    }
+    assert_refused(ROOM, "01\r\r238", "flight: line 3, column 3: `8` is no jet setting");
+    assert_refused(ROOM, "01\x1a23", "flight: line 1, column 3: the character U+001A");
+}
+
+#[test]
+fn every_saved_form_of_a_trace_gives_the_same_chart() {
+    let folder = tempfile::tempdir().unwrap();
+    let chart = |trace: &[u8]| {
+        let arguments = ["sweep", "--draw-trace", "-", "--chart", "chart.svg"];
+        lander().current_dir(&folder).args(arguments).write_stdin(trace).assert().success();
+        fs::read_to_string(folder.path().join("chart.svg")).unwrap()
+    };
+    let clean = "seconds,resident_bytes,spilled_bytes,frontier_bytes\n0,9,0,1\n2,8000000,5,700\n";
+    let expected = chart(clean.as_bytes());
+    for form in saved_forms(clean).into_iter().chain([format!("Run 2, \"old\n\n{clean}").into()]) {
+        assert_eq!(chart(&form), expected);
+    }
+}
+
+#[test]
+fn line_ends_and_characters_are_whole_at_any_offset_in_a_long_file() {
+    for offset in 0..9 {
+        let text = " ".repeat(offset) + &"1\u{3000}\n\n".repeat(40_000) + "2\n";
+        for form in saved_forms(&text) {
+            let plain = io::read_to_string(PlainText::new(&form[..])).unwrap();
+            assert!(plain.trim_end() == text.trim_end());
+            assert_eq!(read_flight(&form[..]).unwrap().to_string().len(), 40_001);
+        }
+    }
+}
+
+#[test]
+fn utf16_that_is_cut_in_its_last_square_is_refused() {
+    for width in 3..40 {
+        let whole = &saved_forms(&format!("{width} 1\n{:width$}", "O+"))[0];
+        let error = read_map(&whole[..whole.len() - 1]).unwrap_err();
+        assert_eq!(error.place.unwrap().column, width);
+    }
+}
+
+#[test]
+fn a_title_above_a_map_is_skipped() {
+    for title in ["My cave", "Level 12", "6 by 4", "# O + 3", "Type A", "Cave\n====\n", "洞"] {
+        assert_eq!(mission(&format!("{title}\n{ROOM}")), mission(ROOM), "{title}");
+    }
+    assert_eq!(mission(&ROOM.replacen("######", "type", 1)).cave().open_squares(), 10);
+    assert_map_refused(format!("Cave\n{ROOM}#"), "line 8, column 1: too many rows");
+}
+
+#[test]
+fn a_title_never_passes_for_a_size_or_a_row() {
+    let missing = "line 2, column 1: the size is missing: add the two lines `6` and `4`";
+    assert_map_refused(ROOM.replace("6\n4", "My long cave"), missing);
+    assert_map_refused(ROOM.replace("6\n4", "Cave 6 4"), missing);
+    assert_map_refused(ROOM.replace('6', "Cave 6"), "line 3, column 1: the size has only one");
+    assert_map_refused("P2\n2 1\n255\n0 255\n", "line 1, column 1: expected the map's width");
+    let third = "line 3, column 1: a third number follows the width and the height";
+    for map in [format!("2027\n{ROOM}"), format!("2027\n{ROOM}\n"), format!("1\n{ROOM}")] {
+        assert_map_refused(map, third);
+    }
+    assert_map_refused("12\n3\n2\nO +\n###\n", third);
+    assert_map_refused("12\n3 1\nO +\n", "line 2, column 1: a third number");
+    assert_eq!(mission("3 2\n11\nO +\n"), mission("3 2\n##\nO +\n"));
+}
+
+#[test]
+fn a_title_above_a_flight_adds_no_steps_and_hides_none() {
+    for title in ["Best flight", "Flight of 2027-01-01", "map3.txt\n---\n", "# 61 steps"] {
+        let flight: Flight = format!("{title}\n22\n30\n").parse().unwrap();
+        assert_eq!(flight.to_string(), "2230", "{title}");
+    }
+    for line in ["Flight 2", "jets: 2230", "jets=2,2", "jets 2230.", "61 steps"] {
+        let expected = "flight: line 1, column 1: the digits in this line could be steps";
+        assert_refused(ROOM, format!("{line}\n44\n"), expected);
+    }
+    assert_refused(ROOM, "O2230\n44\n", "flight: line 1, column 1: `O` is no jet setting");
+    assert_refused(ROOM, "no flight\n", "flight: line 1, column 1: `n` is no jet setting");
+    assert_refused(ROOM, "Best\n22\nor\n30", "flight: line 3, column 1: `o` is no jet setting");
+}
+
+#[test]
+fn other_characters_for_the_floor_are_named() {
+    for floor in ["_", "-", ",", "0", "•", "░", "＿"] {
+        let expected = format!("line 4, column 3: `{floor}` is probably meant as floor");
+        assert_map_refused(ROOM.replace(' ', floor), &expected);
+    }
+    assert_map_refused("4 2\n____\nO##+\n", "line 2, column 1: `_` is probably");
+    assert_map_refused("6 2\n  ####\n #O_+#\n", "line 3, column 4: `_` is probably");
+}
+
+#[test]
+fn a_character_that_looks_like_a_mark_is_named() {
+    for twin in ['＋', '➕', 'Ｏ', '\u{41e}', '\u{39f}'] {
+        let expected = format!("line 5, column 2: `{twin}` (U+{:04X}) looks like", twin as u32);
+        assert_map_refused(ROOM.replace("#    #", &format!("#{twin}   #")), &expected);
+    }
+    for ring in ['o', '0', '○'] {
+        let expected = format!("line 4, column 2: `{ring}` (U+{:04X}) looks like `O`", ring as u32);
+        assert_map_refused(ROOM.replace('O', &ring.to_string()), &expected);
+    }
+}
+
+#[test]
+fn lookalikes_that_are_plainly_stone_stay_stone() {
+    let pillar = ROOM.replace("#    #", "# #  #");
+    for stone in ["_", "-", "░", "o", "0", "○", "┼"] {
+        assert_eq!(mission(&ROOM.replace("#    #", &format!("# {stone}  #"))), mission(&pillar));
+    }
+    for stone in ["_", "░", "＋", "Ｏ"] {
+        assert_eq!(mission(&pillar.replace('#', stone)), mission(&pillar));
+    }
+    assert_eq!(mission("4 3\n----\n|O+|\n----\n"), mission("4 3\n####\n#O+#\n####\n"));
+    assert_eq!(read_map("3 1\no o\n".as_bytes()).unwrap().cave.open_squares(), 1);
+}
+
+#[test]
+fn a_map_that_the_system_has_no_memory_for_is_refused() {
+    // The lowest of these limits under which the program starts leaves no room for 32 MiB.
+    let verify = |mebibytes: u32, map: &str| {
+        let script = format!("ulimit -v {}; exec \"$0\" verify - /dev/null", mebibytes << 10);
+        let mut shell = assert_cmd::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_lander")]).write_stdin(map).assert()
+    };
+    let starts = |&limit: &u32| verify(limit, ROOM).get_output().status.code() == Some(3);
+    let run = verify((16..1024).step_by(16).find(starts).unwrap(), "16384 16384\n").code(2);
+    assert!(stderr(&run).contains("takes 32.0 MiB"), "{}", stderr(&run));
 }
 
 #[test]
@@ -173,7 +320,7 @@ fn dots_for_the_floor_are_refused() {
 
 #[test]
 fn a_map_needs_one_base_and_a_target() {
-    assert_map_refused(ROOM.replace('O', "o"), "there is no base");
+    assert_map_refused(ROOM.replace('O', " "), "there is no base");
     assert_map_refused(ROOM.replace('+', " "), "there is no target");
     let expected = "line 4, column 4: a second base: the first `O` is at line 4, column 2";
     assert_map_refused(ROOM.replace("O  ", "O O"), expected);
@@ -188,9 +335,6 @@ fn a_map_without_marks_can_still_be_read() {
 #[test]
 fn a_file_that_is_not_utf8_is_refused() {
     assert_map_refused(b"3\n1\nO+\xdb\n", "line 3, column 3: this is not UTF-8");
-    let utf16 =
-        format!("\u{feff}{ROOM}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
-    assert_map_refused(&utf16, "line 1, column 1: this is not UTF-8");
     assert_refused(ROOM, b"12\xa03", "flight: line 1, column 3: this is not UTF-8");
     assert_refused(ROOM, b"12\xc2", "flight: line 1, column 3: this is not UTF-8");
 }
@@ -232,6 +376,8 @@ fn endless_input_is_refused() {
     assert!(matches!(map("", 0), Cause::LineTooLong));
     assert!(matches!(map("6 4\n", b'#'), Cause::LineTooLong));
     assert!(matches!(map("", b'\n'), Cause::TooMuchBlank));
+    assert!(matches!(map("", b'\r'), Cause::TooMuchBlank));
+    assert!(matches!(map(ROOM, 0x1a), Cause::LineTooLong));
     assert!(matches!(map(ROOM, b'\n'), Cause::TooMuchBlank));
     assert!(matches!(map("####\n", b'\n'), Cause::BadSize(_)));
     assert!(matches!(read_flight(endless("1", b' ')).unwrap_err().cause, Cause::TooMuchBlank));
@@ -272,21 +418,52 @@ fn a_flight_with_anything_else_is_refused() {
     assert_refused(ROOM, "1\0", "flight: line 1, column 2: the character U+0000 is no jet setting");
 }
 
+/// A sample file with some stretches replaced by pieces that mean something to a reader.
+fn damaged_file() -> impl Strategy<Value = Vec<u8>> {
+    let grid = "Arena\ntype octile\nheight 2\nwidth 3\nmap\n@.G\nT..\n";
+    let samples =
+        [ROOM, grid, "Best\n2, 2\n30\n"].map(|text| [saved_forms(text), vec![text.into()]]);
+    let pieces = "|\0|\t|\r|\n| |#|O|+|.|_|0|1|9|16384|＋|█|\u{feff}|\x1a|type ".split('|');
+    let pieces: Vec<&[u8]> = pieces.map(str::as_bytes).chain([&b"\xe2"[..], b"\xff"]).collect();
+    let edit = (any::<prop::sample::Index>(), 0..4usize, prop::sample::select(pieces));
+    let sample = prop::sample::select(samples.concat().concat());
+    (sample, prop::collection::vec(edit, 1..6)).prop_map(|(mut file, edits)| {
+        for (place, length, piece) in edits {
+            let start = place.index(file.len() + 1);
+            file.splice(start..file.len().min(start + length), piece.iter().copied());
+        }
+        file
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(5000))]
 
     #[test]
-    fn no_damage_to_a_map_makes_a_reader_panic(
-        edits in prop::collection::vec(
-            (0..ROOM.len(), prop::sample::select(&b"\0\t\r\n #O+.019\xe2\xff"[..])),
-            1..6,
-        ),
-    ) {
-        let mut bytes = ROOM.as_bytes().to_vec();
-        for (place, byte) in edits {
-            bytes[place] = byte;
+    fn no_damage_makes_a_reader_panic_or_pass_its_limit(file in damaged_file()) {
+        if let Ok(map) = read_map_within(&file[..], 64) {
+            prop_assert!(map.cave.area() <= 8 * 64);
+            prop_assert!(map.base.iter().chain(&map.targets).all(|&mark| map.cave.is_open(mark)));
         }
-        let _ = read_map(&bytes[..]).map(|map| map.into_mission());
-        let _ = read_flight(&bytes[..]);
+        let _ = read_flight(&file[..]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_square_of_rows_of_any_width_is_read(
+        width in 1..200usize,
+        open in prop::collection::vec(any::<bool>(), 600),
+    ) {
+        let open = &open[..3 * width];
+        let draw = |row: &[bool]| -> String {
+            row.iter().map(|&is_open| if is_open { ' ' } else { '#' }).chain(['\n']).collect()
+        };
+        let text = format!("{width} 3\n{}", open.chunks(width).map(draw).collect::<String>());
+        let cave = read_map(text.as_bytes()).unwrap().cave;
+        let read = (0..cave.area()).map(|index| cave.is_open(cave.square_at(index)));
+        prop_assert_eq!(read.collect::<Vec<_>>(), open);
     }
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
+use lander::formats::PlainText;
 use toml::{Table, Value};
 
 use super::Failure;
@@ -38,12 +39,16 @@ pub fn expand(program: &Command, mut words: Vec<OsString>) -> Result<Vec<OsStrin
 
 fn read(path: &Path) -> Result<Table> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    PlainText::new(File::open(path)?).take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= MAX_BYTES, "a config file has at most {MAX_BYTES} bytes");
     let text = str::from_utf8(&bytes).ok().context("this is not UTF-8 text: save it as UTF-8")?;
     text.parse().map_err(|error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        anyhow!("line {}: this is not TOML: {}", before.split('\n').count(), error.message())
+        let line = before.split('\n').count();
+        // Web pages bring them, and the parser's message would be about something else.
+        let has_odd_space = text.lines().nth(line - 1).is_some_and(|text| text.contains('\u{a0}'));
+        let hint = if has_odd_space { "; the line has a non-breaking space" } else { "" };
+        anyhow!("line {line}: this is not TOML: {}{hint}", error.message())
     })
 }
 

@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::glyph::describe;
-use super::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
+use super::limits::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
 use crate::world::{Cave, MissionError};
 
 /// A refused input. The caller knows the file's name, and adds it.
@@ -57,6 +57,11 @@ pub enum Cause {
     MissingHeight,
     #[error("expected the map's width and height as two whole numbers, but found `{0}`")]
     BadSize(String),
+    #[error(
+        "a third number follows the width and the height: if the first is a title, remove it or \
+         add a word to it"
+    )]
+    ThirdNumber,
     #[error("the width and the height must each be from 1 to {}, not {}", Cave::MAX_SIDE, .0)]
     SideOutOfRange(String),
     #[error("the row has {length} squares, but the width is {width}")]
@@ -77,10 +82,22 @@ pub enum Cause {
     CutOff { length: usize, width: usize },
     #[error("{} is invisible: use a space for an open square, and a visible character for stone", describe(*.0))]
     Invisible(char),
+    #[deprecated = "a carriage return alone is a line end"]
     #[error("a carriage return stands alone: save the file with LF or CRLF line ends")]
     LoneCarriageReturn,
     #[error("the map has dots and no spaces, but a dot is stone: draw open squares as spaces")]
     DottedFloor,
+    #[error(
+        "`{0}` is probably meant as floor, but would be stone: draw open squares as spaces, and \
+         stone as `#`"
+    )]
+    FloorLookalike(char),
+    #[error(
+        "`{found}` (U+{:04X}) looks like `{mark}`, but would be stone: write `{mark}` for the \
+         mark, or `#` for stone",
+        u32::from(*found)
+    )]
+    MarkLookalike { found: char, mark: char },
     #[error("a second base: the first `O` is at {first}")]
     SecondBase { first: Place },
     #[error(
@@ -106,6 +123,11 @@ pub enum Cause {
     MapBeyondMemory { width: u32, height: u32, bytes: u64 },
     #[error("{} is no jet setting: a flight is made of the digits 0 to 7", describe(*.0))]
     NotJets(char),
+    #[error(
+        "the digits in this line could be steps or part of a title: begin a title with `#`, and \
+         put steps on lines of their own"
+    )]
+    StepsOrTitle,
     #[error("the flight is longer than the limit of {MAX_FLIGHT_STEPS} steps")]
     FlightTooLong,
     #[error("the flight is longer than the {0} steps that the memory cap has room for")]

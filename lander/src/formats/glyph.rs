@@ -2,6 +2,8 @@
 
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
+pub(super) const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// The Braille blank and the Hangul fillers: a symbol and letters by category, but drawn as nothing.
 const FILLERS: [char; 5] = ['\u{2800}', '\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
 

@@ -3,7 +3,9 @@
 use std::io::{BufRead, Read};
 use std::mem;
 
-use super::{BYTE_ORDER_MARK, Cause, InputError, MAX_BLANK_BYTES, Place};
+use super::error::{Cause, InputError, Place};
+use super::glyph::BYTE_ORDER_MARK;
+use super::limits::MAX_BLANK_BYTES;
 use crate::world::Cave;
 
 /// Twice the widest row of the longest characters.
@@ -40,8 +42,13 @@ pub(super) struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
-    pub fn new(reader: R) -> Lines<R> {
-        Lines { reader, buffer: String::new(), count: 0 }
+    /// The lines that follow a title. `reader` has LF line ends.
+    pub fn below(title_lines: usize, reader: R) -> Result<Lines<R>, InputError> {
+        let mut lines = Lines { reader, buffer: String::new(), count: 0 };
+        for _ in 0..title_lines {
+            lines.read()?;
+        }
+        Ok(lines)
     }
 
     /// How many lines have been read.
@@ -67,13 +74,7 @@ impl<R: BufRead> Lines<R> {
             let column = String::from_utf8_lossy(valid).chars().count() + 1;
             Cause::NeitherUtf8NorPng.at(Place { line: self.count, column })
         })?;
-        let line = self.current();
-        match line.text.split_once('\r') {
-            Some((before, _)) => {
-                Err(Cause::LoneCarriageReturn.at(line.after(before.chars().count())))
-            }
-            None => Ok(Some(line)),
-        }
+        Ok(Some(self.current()))
     }
 
     /// The next line that is not blank. `skipped` sees the blank ones before it.
@@ -97,10 +98,10 @@ impl<R: BufRead> Lines<R> {
 
     /// The line that was read last.
     pub fn current(&self) -> Line<'_> {
-        let mut text = self.buffer.trim_end_matches(['\r', '\n']);
+        let mut text = self.buffer.trim_end_matches('\n');
         if self.count == 1 {
             text = text.trim_start_matches(BYTE_ORDER_MARK);
         }
-        Line { number: self.count, text, has_line_break: self.buffer.ends_with(['\r', '\n']) }
+        Line { number: self.count, text, has_line_break: self.buffer.ends_with('\n') }
     }
 }

@@ -2,24 +2,27 @@
 //!
 //! `docs/input.md` lists what they accept and what they refuse.
 
+mod any_map;
 mod contest;
 mod error;
 mod flight;
 mod glyph;
+mod limits;
 mod lines;
+mod lookalikes;
 mod map;
 mod map_text;
 mod moving_ai;
 mod picture;
 mod rows;
 mod size;
+mod text;
+mod title;
 
+pub use any_map::{read_map, read_map_within};
 pub use error::{Cause, InputError, Place};
-pub use flight::{MAX_FLIGHT_STEPS, read_flight, read_flight_within};
-pub use map::{Map, read_map, read_map_within};
+pub use flight::{read_flight, read_flight_within};
+pub use limits::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
+pub use map::Map;
 pub use map_text::MapText;
-
-/// The most blank space in one stretch, in bytes. It puts an end to an endless input.
-pub const MAX_BLANK_BYTES: usize = 1 << 20;
-
-const BYTE_ORDER_MARK: char = '\u{feff}';
+pub use text::PlainText;

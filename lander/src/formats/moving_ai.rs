@@ -2,21 +2,25 @@
 
 use std::io::BufRead;
 
+use super::error::{Cause, InputError};
 use super::lines::{Line, Lines};
 use super::map::solid_within;
-use super::size::{excerpt, is_number, parse_side};
-use super::{BYTE_ORDER_MARK, Cause, InputError};
-use crate::world::{Cave, Square};
+use super::size::{count_sides, excerpt, is_number, parse_side};
+use super::title::OpeningLine;
+use crate::world::Cave;
 
-/// Whether a file that begins with `start` is in this format.
-pub(super) fn begins(start: &[u8]) -> bool {
-    let start = String::from_utf8_lossy(start);
-    let first_word = start.trim_start_matches(BYTE_ORDER_MARK).split_whitespace().next();
-    first_word.is_some_and(|word| word.eq_ignore_ascii_case("type"))
+/// How many lines stand above the header, if the file is in this format.
+pub(super) fn title_lines(opening: &[OpeningLine]) -> Option<usize> {
+    let is_type = |line: &OpeningLine| {
+        line.text.split_whitespace().next().is_some_and(|word| word.eq_ignore_ascii_case("type"))
+    };
+    // A contest map's title or stone may spell that word too, and any title may be a number.
+    let (title, header) = opening.split_at(opening.iter().rposition(is_type)?);
+    let sides = |lines: &[OpeningLine]| lines.iter().map(count_sides).sum::<usize>();
+    (sides(title) < 2 && sides(header) == 0).then_some(header[0].lines_above)
 }
 
-pub(super) fn read(reader: impl BufRead, memory: u64) -> Result<Cave, InputError> {
-    let mut lines = Lines::new(reader);
+pub(super) fn read(mut lines: Lines<impl BufRead>, memory: u64) -> Result<Cave, InputError> {
     let (width, height) = read_header(&mut lines)?;
     let mut cave = solid_within(width, height, memory)?;
     let height = height as usize;
@@ -51,13 +55,17 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<(u32, u32), InputError
 
 fn carve_row(cave: &mut Cave, y: i32, line: Line<'_>) -> Result<(), InputError> {
     let row = line.text.trim_end();
-    for (x, character) in row.chars().enumerate() {
-        match character {
-            '.' | 'G' | 'S' => cave.dig(Square { x: x as i32, y }),
-            '@' | 'O' | 'T' | 'W' => {}
-            _ => return Err(Cause::NotTerrain(character).at(line.after(x))),
-        }
+    // Comparisons and no early exit, so that these loops work on many squares at once.
+    let is_open = |byte| (byte == b'.') | (byte == b'G') | (byte == b'S');
+    let is_stone = |byte| (byte == b'@') | (byte == b'O') | (byte == b'T') | (byte == b'W');
+    let is_terrain = |byte| is_open(byte) | is_stone(byte);
+    if !row.bytes().fold(true, |all, byte| all & is_terrain(byte))
+        && let Some((x, foreign)) =
+            row.char_indices().find(|&(x, _)| !is_terrain(row.as_bytes()[x]))
+    {
+        return Err(Cause::NotTerrain(foreign).at(line.after(x)));
     }
+    cave.dig_row(y, &row.bytes().map(is_open).collect::<Vec<_>>());
     let (length, width) = (row.len(), cave.width() as usize);
     if length != width {
         return Err(Cause::RowLength { length, width }.at(line.after(length.min(width))));

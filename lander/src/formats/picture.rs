@@ -2,11 +2,14 @@
 
 use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
 
-use png::{Decoder, DecodingError, Limits, Transformations};
+use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
 
+use super::error::{Cause, InputError};
 use super::map::solid_within;
-use super::{Cause, InputError};
-use crate::world::{Cave, Square};
+use crate::world::Cave;
+
+/// How a PNG begins, if perhaps a damaged one.
+pub(super) const SIGNATURE: &[u8] = b"\x89PNG";
 
 /// What the decoder may hold of a row and of the chunks beside the pixels.
 const DECODER_BYTES: usize = 1 << 20;
@@ -31,11 +34,6 @@ const ADAM7: [Pass; 7] = [
     Pass { left: 0, top: 1, across: 1, down: 2 },
 ];
 
-/// Whether a file that begins with `start` is a PNG, if perhaps a damaged one.
-pub(super) fn begins(start: &[u8]) -> bool {
-    start.starts_with(b"\x89PNG")
-}
-
 pub(super) fn read(reader: impl BufRead, memory: u64) -> Result<Cave, InputError> {
     let mut decoder = Decoder::new_with_limits(Unseekable(reader), Limits { bytes: DECODER_BYTES });
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -46,21 +44,32 @@ pub(super) fn read(reader: impl BufRead, memory: u64) -> Result<Cave, InputError
     let mut cave = solid_within(header.width, header.height, memory)?;
 
     let mut rows = decoder.read_info().map_err(explain)?;
+    // The decoder would panic on it.
+    if rows.info().color_type == ColorType::Indexed
+        && rows.info().palette.as_ref().is_some_and(|palette| palette.len() % 3 != 0)
+    {
+        return Err(Cause::DamagedPicture("its palette ends within a colour".into()).into());
+    }
     let channels = rows.output_color_type().0.samples();
     let (width, height) = (cave.width(), cave.height());
     for pass in passes.iter().filter(|pass| pass.left < width) {
+        let mut open = vec![false; width as usize];
         for y in (pass.top..height).step_by(pass.down) {
             let row = rows.next_row().map_err(explain)?.ok_or(Cause::PictureCutOff)?;
-            let columns = (pass.left..width).step_by(pass.across);
-            for (x, pixel) in columns.zip(row.data().chunks_exact(channels)) {
-                if is_light(pixel) {
-                    cave.dig(Square { x, y });
-                }
+            let squares = open[pass.left as usize..].iter_mut().step_by(pass.across);
+            for (is_open, pixel) in squares.zip(row.data().chunks_exact(channels)) {
+                *is_open = is_light(pixel);
             }
+            cave.dig_row(y, &open);
         }
     }
-    rows.finish().map_err(explain)?;
-    Ok(cave)
+    // Asking for one row more checks the last pixels' checksum.
+    rows.next_row().map_err(explain)?;
+    match rows.finish().map_err(explain) {
+        // The decoder forgives optional chunks, but not the end mark, which changes no pixel either.
+        Ok(()) | Err(Cause::DamagedPicture(_)) => Ok(cave),
+        Err(cause) => Err(cause.into()),
+    }
 }
 
 /// Whether the pixel, laid on white, has a luminance of 128 or more by the weights of Rec. 601.

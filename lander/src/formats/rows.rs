@@ -1,12 +1,17 @@
 //! The rows of a map, carved into its cave as they arrive.
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::error::{Cause, InputError, Place};
 use super::glyph::Glyph;
 use super::lines::Line;
-use super::{Cause, InputError, Map, Place};
+use super::lookalikes::Lookalikes;
+use super::map::Map;
 use crate::world::{Cave, Mission, MissionError, Square};
 
-/// What other programs draw their floor with.
-const DOTS: [char; 2] = ['.', '·'];
+/// How many are remembered, so that no file can fill the memory with them.
+const KINDS_OF_STONE: usize = 256;
 
 /// A map whose first rows have been read.
 pub(super) struct Rows {
@@ -17,8 +22,11 @@ pub(super) struct Rows {
     count: usize,
     /// The rows up to the last one that is not an empty line.
     written: usize,
-    first_dot: Option<Place>,
-    has_inner_spaces: bool,
+    lookalikes: Lookalikes,
+    /// For each byte, whether it is a space or a stone that needs no further look.
+    is_plain: [bool; 256],
+    /// Such stones of several bytes.
+    plain_stones: FxHashSet<char>,
     has_trailing_spaces: bool,
     walled_on_the_right: bool,
 }
@@ -33,8 +41,9 @@ impl Rows {
             first_line,
             count: 0,
             written: 0,
-            first_dot: None,
-            has_inner_spaces: false,
+            lookalikes: Lookalikes::default(),
+            is_plain: std::array::from_fn(|byte| byte == usize::from(b' ')),
+            plain_stones: FxHashSet::default(),
             has_trailing_spaces: false,
             walled_on_the_right: true,
         }
@@ -52,19 +61,21 @@ impl Rows {
     pub fn push(&mut self, line: Line<'_>) -> Result<(), InputError> {
         let width = self.cave.width() as usize;
         let y = self.count as i32;
-        let drawn = line.text.trim_end_matches(|character| Glyph::of(character) == Glyph::Open);
-        let mut length = 0;
-        for character in drawn.chars() {
-            let square = Square { x: length as i32, y };
-            self.draw(square, character).map_err(|cause| cause.at(line.after(length)))?;
-            length += 1;
+        // Plain spaces go first, as bytes, since a hall's rows have little else.
+        let end = line.text.bytes().rposition(|byte| byte != b' ').map_or(0, |last| last + 1);
+        let drawn =
+            line.text[..end].trim_end_matches(|character| Glyph::of(character) == Glyph::Open);
+        if y == 0 && width > 1 && drawn.chars().count() == width {
+            self.lookalikes.wall = drawn.chars().all_equal_value().ok();
         }
-        if length > width {
-            return Err(Cause::RowLength { length, width }.at(line.after(width)));
+        self.lookalikes.has_inner_spaces |= drawn.contains(' ');
+        self.lookalikes.has_enclosed_spaces |= drawn.trim_ascii_start().contains(' ');
+        let mut open = self.draw_row(drawn)?;
+        if open.len() > width {
+            return Err(Cause::RowLength { length: open.len(), width }.at(line.after(width)));
         }
-        for x in length..width {
-            self.cave.dig(Square { x: x as i32, y });
-        }
+        open.resize(width, true);
+        self.cave.dig_row(y, &open);
 
         self.count += 1;
         if !line.text.is_empty() {
@@ -74,7 +85,9 @@ impl Rows {
         }
         // Only its line break shows that a short last row was stripped, and not cut.
         if self.are_complete() && !line.has_line_break {
-            let length = line.text.chars().count();
+            // UTF-16 that is cut within a character ends in the replacement character.
+            let whole = line.text.strip_suffix(char::REPLACEMENT_CHARACTER);
+            let length = whole.unwrap_or(line.text).chars().count();
             if length < width {
                 return Err(Cause::CutOff { length, width }.at(line.after(length)));
             }
@@ -82,17 +95,38 @@ impl Rows {
         Ok(())
     }
 
-    #[inline]
-    fn draw(&mut self, square: Square, character: char) -> Result<(), Cause> {
+    /// For each character, whether its square is open.
+    fn draw_row(&mut self, mut rest: &str) -> Result<Vec<bool>, InputError> {
+        let mut open = Vec::with_capacity(self.cave.width() as usize);
+        loop {
+            let plain = rest.bytes().position(|byte| !self.is_plain[usize::from(byte)]);
+            let (plain, others) = rest.split_at(plain.unwrap_or(rest.len()));
+            open.extend(plain.bytes().map(|byte| byte == b' '));
+            let mut others = others.chars();
+            let Some(character) = others.next() else { return Ok(open) };
+            let square = Square { x: open.len() as i32, y: self.count as i32 };
+            let is_open = !self.plain_stones.contains(&character)
+                && self.draw(square, character).map_err(|cause| cause.at(self.place_of(square)))?;
+            open.push(is_open);
+            rest = others.as_str();
+        }
+    }
+
+    /// Whether the square is open.
+    fn draw(&mut self, square: Square, character: char) -> Result<bool, Cause> {
         match Glyph::of(character) {
             Glyph::Invisible => return Err(Cause::Invisible(character)),
             Glyph::Stone => {
-                if self.first_dot.is_none() && DOTS.contains(&character) {
-                    self.first_dot = Some(self.place_of(square));
+                match self.lookalikes.note(character, self.place_of(square))? {
+                    true if character.is_ascii() => self.is_plain[character as usize] = true,
+                    true if self.plain_stones.len() < KINDS_OF_STONE => {
+                        self.plain_stones.insert(character);
+                    }
+                    _ => {}
                 }
-                return Ok(());
+                return Ok(false);
             }
-            Glyph::Open => self.has_inner_spaces = true,
+            Glyph::Open => self.lookalikes.has_enclosed_spaces = true,
             Glyph::Base => {
                 if let Some(first) = self.base.replace(square) {
                     return Err(Cause::SecondBase { first: self.place_of(first) });
@@ -103,8 +137,7 @@ impl Rows {
             }
             Glyph::Target => self.targets.push(square),
         }
-        self.cave.dig(square);
-        Ok(())
+        Ok(true)
     }
 
     /// The map, once the file has no more rows to give.
@@ -120,10 +153,9 @@ impl Rows {
             let first_empty = Place::start_of(self.first_line + self.written);
             return Err(Cause::EmptyLinesForRows { found: self.written, height }.at(first_empty));
         }
-        match self.first_dot {
-            Some(dot) if !self.has_inner_spaces => Err(Cause::DottedFloor.at(dot)),
-            _ => Ok(Map { cave: self.cave, base: self.base, targets: self.targets }),
-        }
+        let map = Map { cave: self.cave, base: self.base, targets: self.targets };
+        self.lookalikes.check(&map)?;
+        Ok(map)
     }
 
     fn place_of(&self, square: Square) -> Place {

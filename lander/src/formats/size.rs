@@ -2,13 +2,37 @@
 
 use std::io::BufRead;
 
+use super::error::{Cause, InputError, Place};
 use super::glyph::Glyph;
 use super::lines::{Line, Lines};
-use super::{Cause, InputError, Place};
+use super::title::{OpeningLine, has_words};
 use crate::world::Cave;
 
 /// The most characters of a line that a message repeats.
 const EXCERPT_LENGTH: usize = 40;
+
+/// How many lines stand above the size. If that is missing, only lines of words count, so that the
+/// message is about what stands in its place.
+pub(super) fn title_lines(opening: &[OpeningLine]) -> usize {
+    // A Netpbm picture also has its size below a first line.
+    if opening.first().is_some_and(|line| matches!(line.text.as_bytes(), [b'P', b'1'..=b'6'])) {
+        return 0;
+    }
+    let size = match opening.iter().position(|line| count_sides(line) > 0) {
+        Some(at) if opening[at..].iter().take(2).map(count_sides).sum::<usize>() >= 2 => Some(at),
+        _ => opening.iter().position(|line| !has_words(&line.text)),
+    };
+    size.filter(|&at| at > 0).map_or(0, |at| opening[at - 1].lines_above + 1)
+}
+
+/// How many of the width and the height a line holds, if it holds nothing else.
+pub(super) fn count_sides(line: &OpeningLine) -> usize {
+    let mut words = line.text.split_whitespace();
+    match words.clone().count() {
+        count @ ..=2 if words.all(is_number) => count,
+        _ => 0,
+    }
+}
 
 /// Reads the width and the height.
 pub(super) fn read_size(lines: &mut Lines<impl BufRead>) -> Result<(u32, u32), InputError> {
@@ -20,8 +44,11 @@ pub(super) fn read_size(lines: &mut Lines<impl BufRead>) -> Result<(u32, u32), I
             return Err(if sides.is_empty() { Cause::Empty } else { Cause::MissingHeight }.into());
         };
         let numbers: Vec<&str> = line.text.split_whitespace().collect();
-        if sides.len() + numbers.len() > 2 || !numbers.iter().all(|word| is_number(word)) {
+        if numbers.len() > 2 || !numbers.iter().all(|word| is_number(word)) {
             return Err(explain_bad_size(lines, open_rows, sides.is_empty()));
+        }
+        if sides.len() + numbers.len() > 2 {
+            return Err(Cause::ThirdNumber.at(line.start()));
         }
         for number in numbers {
             sides.push(parse_side(number).map_err(|cause| cause.at(line.start()))?);

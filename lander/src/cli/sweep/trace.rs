@@ -4,6 +4,7 @@ use std::io::Read;
 
 use anyhow::{Context, ensure};
 use bytesize::{ByteSize, MIB};
+use lander::formats::PlainText;
 use serde::Deserialize;
 
 use super::chart::{Chart, Panel, Scale, Series};
@@ -46,11 +47,18 @@ pub fn chart(source: &Source) -> Result<Chart, Failure> {
 }
 
 fn read_samples(file: impl Read) -> anyhow::Result<Vec<Sample>> {
-    let mut file = file.take(MAX_BYTES);
-    let samples: Result<Vec<Sample>, _> =
-        csv::Reader::from_reader(&mut file).deserialize().collect();
-    ensure!(file.limit() > 0, "it is larger than {}", ByteSize(MAX_BYTES));
-    let samples = samples?;
+    let mut bytes = Vec::new();
+    PlainText::new(file).take(MAX_BYTES).read_to_end(&mut bytes)?;
+    ensure!((bytes.len() as u64) < MAX_BYTES, "it is larger than {}", ByteSize(MAX_BYTES));
+    let text = String::from_utf8_lossy(&bytes);
+    let is_header = |line: &str| line.contains("seconds") && line.contains("resident_bytes");
+    let title_lines = text.lines().position(is_header).unwrap_or(0);
+    // A title's lines are only emptied, so that a fault keeps its line number.
+    let table: String = (text.split_inclusive('\n').enumerate())
+        .map(|(above, line)| if above < title_lines { "\n" } else { line })
+        .collect();
+    let samples: Vec<Sample> =
+        csv::Reader::from_reader(table.as_bytes()).deserialize().collect::<Result<_, _>>()?;
     ensure!(!samples.is_empty(), "it has no rows");
     let is_timely = |sample: &Sample| (0.0..MAX_SECONDS).contains(&sample.seconds);
     ensure!(samples.iter().all(is_timely), "it has an impossible time");
