@@ -43,7 +43,7 @@ fn a_stop_before_any_flight_is_not_reported_as_no_flight() {
 
 #[test]
 fn each_signal_gives_the_best_flight_so_far_and_status_5() {
-    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::USR1] {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::USR1, Signal::XCPU] {
         let folder = tempfile::tempdir().unwrap();
         let best = folder.path().join("best.txt");
         let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
@@ -95,11 +95,18 @@ fn a_saved_flight_can_be_improved_in_place() {
 
 #[test]
 fn keep_going_ends_with_a_proof() {
-    let run = lander()
-        .args(["solve", "maps/three-targets.txt", "--keep-going", "--json"])
-        .assert()
-        .success();
-    assert_eq!((&json(&run)["status"], &json(&run)["cost"]), (&"optimal".into(), &51.into()));
+    let map = lander()
+        .args(["generate", "--width=14", "--height=10", "--targets=8", "--seed=1"])
+        .assert();
+    let solve = |more: &[&str]| {
+        let mut solve = lander();
+        solve.args(["solve", "-", "--store=packed", "--json"]).args(more);
+        json(&solve.write_stdin(stdout(&map)).assert().success())
+    };
+    // This proof is more than `auto` takes on unasked.
+    assert_eq!(solve(&[])["status"], "feasible");
+    let report = solve(&["--keep-going"]);
+    assert_eq!((&report["status"], &report["cost"]), (&"optimal".into(), &31.into()));
 }
 
 #[test]

@@ -6,7 +6,6 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use procfs::process::all_processes;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
@@ -196,10 +195,36 @@ fn endless_sweep(rows: &Path) -> (Child, Pid) {
     assert!(table.any(|line| line.unwrap().contains("skipped")));
     let solver = (0..6000).find_map(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
-        let mut all = all_processes().unwrap().filter_map(|process| process.ok()?.stat().ok());
-        all.find(|process| process.ppid as u32 == sweep.id() && process.num_threads > 1)
+        fs::read_dir("/proc").unwrap().find_map(|entry| {
+            let pid = Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?)?;
+            let is_child = status(pid, "PPid:")? == sweep.id().to_string();
+            (is_child && status(pid, "Threads:")? != "1").then_some(pid)
+        })
     });
-    (sweep, Pid::from_raw(solver.unwrap().pid).unwrap())
+    (sweep, solver.unwrap())
+}
+
+fn status(process: Pid, key: &str) -> Option<String> {
+    let status = fs::read_to_string(format!("/proc/{}/status", process.as_raw_pid())).ok()?;
+    Some(status.lines().find_map(|line| line.strip_prefix(key))?.trim().into())
+}
+
+#[test]
+fn a_killed_sweep_takes_its_run_with_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut sweep, solver) = endless_sweep(&folder.path().join("rows.json"));
+    // Frozen, it cannot end by finishing its search.
+    kill_process(solver, Signal::STOP).unwrap();
+    sweep.kill().unwrap();
+    sweep.wait().unwrap();
+    let has_died = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        status(solver, "State:").is_none_or(|state| state.starts_with('Z'))
+    });
+    if !has_died {
+        kill_process(solver, Signal::KILL).unwrap();
+    }
+    assert!(has_died);
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! `lander completions`: a completion script for a shell.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Command, Failure, Status, output};
+use super::{Failure, Status, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,10 +17,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Status, Failure> {
+    pub fn run(self, mut program: clap::Command) -> Result<Status, Failure> {
         // Written straight to a closed pipe, the script would cause a panic.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Command::command(), "lander", &mut script);
+        clap_complete::generate(self.shell, &mut program, "lander", &mut script);
         output::result(String::from_utf8_lossy(&script).trim_end())?;
         Ok(Status::Success)
     }

@@ -1,43 +1,37 @@
 //! A file to write, which is replaced whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use atomic_write_file::AtomicWriteFile;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::Failure;
+use super::system::{files, replacement};
 
 #[derive(Debug)]
 pub struct Destination {
     /// With links followed, so that the file is replaced and not a link to it.
     path: PathBuf,
-    /// A device, a pipe, or the file that standard output goes to. Those can only be added to.
+    /// A stream can only be added to.
     is_stream: bool,
 }
 
 impl Destination {
     /// Makes sure that `path` can be written.
     pub fn new(path: &Path) -> Result<Destination, Failure> {
-        let existing = fs::metadata(path).ok();
-        let is_ours =
-            ["/dev/stdout", "/dev/stderr"].iter().any(|ours| is_same_file(path, ours.as_ref()));
-        let is_stream =
-            is_ours || existing.as_ref().is_some_and(|file| !file.is_file() && !file.is_dir());
-        let resolved = fs::canonicalize(path).ok().filter(|_| !is_stream);
-        let destination = Destination { path: resolved.unwrap_or(path.into()), is_stream };
-        let check = || {
-            if existing.is_some() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
-                File::options().append(true).open(path)?;
-            }
-            destination.draft().map(drop)
+        let is_stream = files::is_stream(path);
+        let checked = if is_stream {
+            files::check_stream(path).map(|()| path.into())
+        } else {
+            files::resolve(path).and_then(|path| replacement::check(&path).map(|()| path))
         };
-        if !is_stream {
-            destination.named(check())?;
-        }
-        Ok(destination)
+        Ok(Destination { path: writing(path, checked)?, is_stream })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn is_stream(&self) -> bool {
@@ -49,31 +43,38 @@ impl Destination {
         &self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
+        self.replace_if(|| true, write)
+    }
+
+    /// The same, with a last look at the file while no other run can replace it.
+    pub fn replace_if(
+        &self,
+        is_still_wanted: impl FnOnce() -> bool,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
         let fill = |file: &File| {
             let mut writer = BufWriter::new(file);
             write(&mut writer)?;
             writer.flush()
         };
-        if self.is_stream {
-            return self
-                .named(File::options().append(true).open(&self.path).and_then(|file| fill(&file)));
-        }
-        self.named(self.draft().and_then(|draft| {
-            fill(&draft)?;
-            draft.commit()
-        }))
+        let written = if self.is_stream {
+            files::open_stream(&self.path).and_then(|file| fill(&file))
+        } else {
+            replacement::replace(&self.path, fill, is_still_wanted)
+        };
+        writing(&self.path, written)
     }
+}
 
-    /// Where it can, this has no name until it is complete, so a kill leaves nothing behind.
-    fn draft(&self) -> io::Result<AtomicWriteFile> {
-        AtomicWriteFile::open(&self.path)
-    }
+/// Names `path` in a failure to write it.
+pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Failure> {
+    result.with_context(|| format!("cannot write {}", path.display())).map_err(Failure::system)
+}
 
-    fn named(&self, result: io::Result<()>) -> Result<(), Failure> {
-        result
-            .with_context(|| format!("cannot write {}", self.path.display()))
-            .map_err(Failure::system)
-    }
+/// Parses the path of an output that cannot go to standard output.
+pub fn path_on_disk() -> impl TypedValueParser<Value = PathBuf> {
+    let refusal = "this cannot go to standard output; write ./- if that is its name";
+    PathBufValueParser::new().try_map(move |path| (path != *"-").then_some(path).ok_or(refusal))
 }
 
 /// Refuses an `output` that is one of the `other` files of the same command.
@@ -81,20 +82,13 @@ pub fn refuse_overwriting<const N: usize>(
     output: Option<&Path>,
     others: [Option<&Path>; N],
 ) -> Result<(), Failure> {
-    match others.into_iter().filter_map(|other| output.zip(other)).find(|(a, b)| is_same_file(a, b))
-    {
+    let mut pairs = others.into_iter().filter_map(|other| output.zip(other));
+    match pairs.find(|(output, other)| files::is_same_file(output, other)) {
         Some((output, other)) => Err(Failure::bad_input(anyhow!(
             "writing {} would destroy {}",
             output.display(),
             other.display()
         ))),
         None => Ok(()),
-    }
-}
-
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    match (fs::metadata(a), fs::metadata(b)) {
-        (Ok(a), Ok(b)) => a.is_file() && (a.dev(), a.ino()) == (b.dev(), b.ino()),
-        _ => std::path::absolute(a).ok() == std::path::absolute(b).ok(),
     }
 }

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use clap::CommandFactory;
 use clap_mangen::Man;
 
-use super::{Command, Failure, Status, output};
+use super::destination::path_on_disk;
+use super::{Failure, Status, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,13 +21,13 @@ pub struct ManPage {
     command: Option<String>,
 
     /// Write all the pages into this folder instead
-    #[arg(long, value_name = "DIR", conflicts_with = "command")]
+    #[arg(long, value_name = "DIR", value_parser = path_on_disk(), conflicts_with = "command")]
     dir: Option<PathBuf>,
 }
 
 impl ManPage {
-    pub fn run(self) -> Result<Status, Failure> {
-        let mut program = Command::command().disable_help_subcommand(true);
+    pub fn run(self, program: clap::Command) -> Result<Status, Failure> {
+        let mut program = program.disable_help_subcommand(true);
         program.build();
         if let Some(dir) = self.dir {
             fs::create_dir_all(&dir)

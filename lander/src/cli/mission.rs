@@ -8,8 +8,8 @@ use lander::formats::{Map, read_map_within};
 use lander::world::{Mission, MissionError, Rules, Square, Weights};
 
 use super::Failure;
-use super::solve::machine::allowed_memory;
 use super::source::Source;
+use super::system::machine::allowed_memory;
 
 const HEADING: &str = "Mission";
 
@@ -70,6 +70,10 @@ fn square(text: &str) -> Result<Square, &'static str> {
     text.split_once(',').and_then(parse).ok_or("a square is a column and a row, as in 12,7")
 }
 
+fn last_square(map: &Map) -> Square {
+    Square { x: map.cave.width() - 1, y: map.cave.height() - 1 }
+}
+
 impl MissionArgs {
     pub fn read_mission(&self) -> Result<Mission, Failure> {
         self.mission_on(self.read_map()?)
@@ -80,7 +84,7 @@ impl MissionArgs {
         self.mission_on(self.read_map_within(memory)?)
     }
 
-    /// The map with the places that the options give. It may still lack a base or targets.
+    /// The map with the places that the options give. They are not checked yet.
     pub fn read_map(&self) -> Result<Map, Failure> {
         self.read_map_within(allowed_memory())
     }
@@ -91,34 +95,32 @@ impl MissionArgs {
         if !self.targets.is_empty() {
             map.targets.clone_from(&self.targets);
         }
-        let closed = map.base.iter().chain(&map.targets).find(|&&place| !map.cave.is_open(place));
-        let last = Square { x: map.cave.width() - 1, y: map.cave.height() - 1 };
-        let error = match closed.copied() {
-            None => return Ok(map),
-            Some(place) if map.cave.contains(place) => MissionError::InStone(place).into(),
-            Some(place) => {
-                anyhow!("{}, which goes from 0,0 to {last}", MissionError::OffTheMap(place))
-            }
-        };
-        Err(self.refusal(error))
+        Ok(map)
+    }
+
+    /// Checks the places of a map that may lack a base or targets.
+    pub fn check_places(&self, map: &Map) -> Result<(), Failure> {
+        Mission::check_places(&map.cave, map.base.iter().chain(&map.targets))
+            .map_err(|error| self.refusal(error, last_square(map)))
     }
 
     pub fn mission_on(&self, map: Map) -> Result<Mission, Failure> {
-        let mission = map.into_mission().map_err(|error| {
-            self.refusal(match error {
-                MissionError::NoBase => anyhow!(
-                    "there is no base: give --base X,Y, or put a capital `O` on a contest map"
-                ),
-                MissionError::NoTarget => {
-                    anyhow!("there is no target: give --target X,Y, or put a `+` on a contest map")
-                }
-                _ => error.into(),
-            })
-        })?;
+        let last = last_square(&map);
+        let mission = map.into_mission().map_err(|error| self.refusal(error, last))?;
         Ok(mission.under(if self.safe { Rules::Safe } else { Rules::Contest }))
     }
 
-    fn refusal(&self, error: anyhow::Error) -> Failure {
+    fn refusal(&self, error: MissionError, last: Square) -> Failure {
+        let error = match error {
+            MissionError::NoBase => {
+                anyhow!("there is no base: give --base X,Y, or put a capital `O` on a contest map")
+            }
+            MissionError::NoTarget => {
+                anyhow!("there is no target: give --target X,Y, or put a `+` on a contest map")
+            }
+            MissionError::OffTheMap(_) => anyhow!("{error}, which goes from 0,0 to {last}"),
+            _ => error.into(),
+        };
         Failure::bad_input(error.context(self.map.to_string()))
     }
 

@@ -13,6 +13,8 @@ mod size;
 mod solve;
 mod source;
 mod sweep;
+mod system;
+mod time;
 mod verify;
 mod wording;
 
@@ -61,14 +63,16 @@ impl Command {
     }
 
     pub fn run(self) -> Result<Status, Failure> {
+        system::children::die_with_parent().map_err(Failure::system)?;
+        system::signals::survive_file_size_limit().map_err(Failure::system)?;
         match self {
             Command::Solve(solve) => solve.run(),
             Command::Verify(verify) => verify.run(),
             Command::Render(render) => render.run(),
             Command::Generate(generate) => generate.run(),
             Command::Sweep(sweep) => sweep.run(),
-            Command::Completions(completions) => completions.run(),
-            Command::Man(page) => page.run(),
+            Command::Completions(completions) => completions.run(Command::command()),
+            Command::Man(page) => page.run(Command::command()),
         }
     }
 }

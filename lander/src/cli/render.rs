@@ -38,8 +38,8 @@ impl Render {
     pub fn run(self) -> Result<Status, Failure> {
         let format = PictureFormat::of(&self.output).map_err(Failure::bad_input)?;
         self.mission.map.refuse_sharing_with(self.flight.as_ref())?;
-        let (map, config) = (self.mission.map.path(), self.mission.config.as_deref());
-        let flight = self.flight.as_ref().and_then(Source::path);
+        let (map, config) = (Some(self.mission.map.file()), self.mission.config.as_deref());
+        let flight = self.flight.as_ref().map(Source::file);
         refuse_overwriting(Some(&self.output), [map, config, flight])?;
         let destination = Destination::new(&self.output)?;
         let weights = self.mission.weights()?;
@@ -47,6 +47,7 @@ impl Render {
 
         let mission;
         let scene = if self.flight.is_none() && (map.base.is_none() || map.targets.is_empty()) {
+            self.mission.check_places(&map)?;
             Scene::of_map(&map)
         } else {
             mission = self.mission.mission_on(map)?;

@@ -11,7 +11,8 @@ use lander::formats::{InputError, read_flight_within};
 use lander::world::Flight;
 
 use super::Failure;
-use super::solve::machine::allowed_memory;
+use super::system::files::STANDARD_INPUT;
+use super::system::machine::allowed_memory;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -39,6 +40,11 @@ impl Source {
             Source::StandardInput => None,
             Source::File(path) => Some(path),
         }
+    }
+
+    /// A path to the file that is read, which the shell may have put on standard input.
+    pub fn file(&self) -> &Path {
+        self.path().unwrap_or(Path::new(STANDARD_INPUT))
     }
 
     /// Refuses to read both a map from here and a `flight` from standard input.

@@ -52,18 +52,23 @@ impl Mission {
         if targets.len() > Self::MAX_TARGETS {
             return Err(MissionError::TooManyTargets);
         }
-        for &square in [base].iter().chain(&targets) {
-            if !cave.contains(square) {
-                return Err(MissionError::OffTheMap(square));
-            }
-            if !cave.is_open(square) {
-                return Err(MissionError::InStone(square));
-            }
-        }
+        Mission::check_places(&cave, [base].iter().chain(&targets))?;
         if targets.contains(&base) {
             return Err(MissionError::TargetOnBase(base));
         }
         Ok(Mission { cave, base, targets, rules: Rules::Contest })
+    }
+
+    /// Makes sure that each of `places` can hold the base or a target.
+    pub fn check_places<'a>(
+        cave: &Cave,
+        places: impl IntoIterator<Item = &'a Square>,
+    ) -> Result<(), MissionError> {
+        places.into_iter().try_for_each(|&square| match square {
+            _ if !cave.contains(square) => Err(MissionError::OffTheMap(square)),
+            _ if !cave.is_open(square) => Err(MissionError::InStone(square)),
+            _ => Ok(()),
+        })
     }
 
     /// The same mission under other rules.

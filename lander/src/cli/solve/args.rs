@@ -9,8 +9,10 @@ use lander::space::wave::VectorForm;
 
 use super::resources::ResourceArgs;
 use crate::cli::Failure;
+use crate::cli::destination::path_on_disk;
 use crate::cli::mission::MissionArgs;
 use crate::cli::source::Source;
+use crate::cli::time::parse_time;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,11 +37,11 @@ pub struct Solve {
     pub(super) output: Option<PathBuf>,
 
     /// Save there now and then and on a stop; resume from it if it exists
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", value_parser = path_on_disk(), help_heading = "Output")]
     pub(super) checkpoint: Option<PathBuf>,
 
     /// The time between checkpoints
-    #[arg(long, value_name = "TIME", default_value = "10m", requires = "checkpoint", value_parser = humantime::parse_duration, help_heading = "Output")]
+    #[arg(long, value_name = "TIME", default_value = "10m", requires = "checkpoint", value_parser = parse_time, help_heading = "Output")]
     pub(super) checkpoint_interval: Duration,
 
     /// Write a CSV of time, memory, spill, frontier, states and best cost

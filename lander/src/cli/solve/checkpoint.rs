@@ -4,21 +4,30 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use engine::Halt;
 use lander::plan::{Checkpoint, CheckpointSink, Plan, Record};
 use lander::world::Mission;
 
-use super::keeper::Keeper;
+use super::flight_file::FlightFile;
 use crate::cli::Failure;
-use crate::cli::destination::Destination;
+use crate::cli::destination::{Destination, writing};
+use crate::cli::system::{Claim, files};
+
+/// Keeps other jobs from `path` for as long as the result lives.
+pub fn lock(path: &Path) -> Result<Claim, Failure> {
+    refuse_non_file(path)?;
+    let lock = writing(path, files::resolve(path).and_then(|path| Claim::try_lock(&path)))?;
+    lock.with_context(|| format!("another job is using the checkpoint {}", path.display()))
+        .map_err(Failure::bad_input)
+}
 
 /// The checkpoint at `path`, if there is a file.
 pub fn open(path: &Path) -> Result<Option<Checkpoint>, Failure> {
-    let read = || match path.metadata() {
+    refuse_non_file(path)?;
+    let read = || match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Ok(file) if !file.is_file() => anyhow::bail!("this is not a file"),
-        _ => Ok(Some(Checkpoint::open(File::open(path)?)?)),
+        file => Ok(Some(Checkpoint::open(file?)?)),
     };
     refusal(path, read())
 }
@@ -33,6 +42,11 @@ pub fn check(
     refusal(path, checkpoint.check(mission, plan).map_err(Into::into))
 }
 
+fn refuse_non_file(path: &Path) -> Result<(), Failure> {
+    let is_other = path.is_dir() || files::is_stream(path);
+    refusal(path, if is_other { Err(anyhow!("this is not a file")) } else { Ok(()) })
+}
+
 fn refusal<T>(path: &Path, result: anyhow::Result<T>) -> Result<T, Failure> {
     result
         .with_context(|| format!("cannot resume from {}", path.display()))
@@ -41,14 +55,14 @@ fn refusal<T>(path: &Path, result: anyhow::Result<T>) -> Result<T, Failure> {
 
 pub struct CheckpointFile<'a> {
     pub file: Destination,
-    pub keeper: Option<&'a Keeper>,
+    pub flight_file: Option<&'a FlightFile<'a>>,
     pub record: &'a Record<'a>,
 }
 
 impl CheckpointSink for CheckpointFile<'_> {
     fn replace(&self, write: &dyn Fn(&mut dyn Write) -> Result<(), Halt>) -> Result<(), Halt> {
         // The flight comes first, as the scheduler may not wait for a long checkpoint.
-        self.keeper.inspect(|keeper| keeper.update(self.record));
+        self.flight_file.inspect(|file| file.update(self.record));
         let mut written = Ok(());
         let replaced = self.file.replace(|file| {
             written = write(file);

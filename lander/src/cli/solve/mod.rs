@@ -3,17 +3,16 @@
 mod args;
 mod checkpoint;
 mod dry_run;
-mod keeper;
-pub mod machine;
+mod flight_file;
 mod progress;
 mod report;
 mod resources;
-pub mod signals;
 mod trace;
 
 use std::path::Path;
 use std::time::Duration;
 
+use anyhow::Context;
 use engine::Run;
 use lander::plan::{Checkpoint, Plan, Record, Saver, solve_and_save};
 use lander::world::{Mission, Weights};
@@ -21,12 +20,14 @@ use lander::world::{Mission, Weights};
 pub use self::args::Solve;
 use self::checkpoint::CheckpointFile;
 use self::dry_run::DryRun;
-use self::keeper::Keeper;
+use self::flight_file::FlightFile;
 use self::progress::ProgressDisplay;
 use self::report::Report;
-use self::signals::stop_on_signals;
 use self::trace::TraceFile;
-use super::destination::{Destination, is_same_file, refuse_overwriting};
+use super::destination::{Destination, refuse_overwriting};
+use super::source::Source;
+use super::system::files::{STANDARD_OUTPUT, is_same_file};
+use super::system::{Claim, signals};
 use super::{Failure, Status, output};
 
 impl Solve {
@@ -35,14 +36,18 @@ impl Solve {
             Run::default().with_time_limit(self.resources.time_limit.unwrap_or(Duration::MAX));
         let weights = self.mission.weights()?;
         self.mission.map.refuse_sharing_with(self.search.from.as_ref())?;
+        self.refuse_overwriting()?;
         let cap = self.resources.cap();
-        let mut options = self.search.options(cap)?;
+        let mut options = self.search.options(cap.with_threads(1))?;
         // A read from a terminal or a pipe may wait for ever, and must stay easy to interrupt.
         let is_quick_to_read = self.mission.map.path().is_some_and(Path::is_file);
         is_quick_to_read.then(|| stop_on_signals(&run)).transpose()?;
-        let mission = self.mission.read_mission_within(resources::room_for_map(cap))?;
+        let mission =
+            self.mission.read_mission_within(resources::room_for_map(cap.with_threads(1)))?;
         (!is_quick_to_read).then(|| stop_on_signals(&run)).transpose()?;
 
+        let lock = self.checkpoint.as_deref().filter(|_| !self.dry_run).map(checkpoint::lock);
+        let lock = lock.transpose()?;
         let resumed = self.checkpoint.as_deref().map(checkpoint::open).transpose()?.flatten();
         if let Some(original) = resumed.as_ref().and_then(Checkpoint::started_from)
             && self.improves_in_place()
@@ -55,18 +60,38 @@ impl Solve {
         }
         let allotment = self.resources.allot(cap, &mission, &plan)?;
         allotment.check()?;
+        if let Some(shortfall) = self.resources.shortfall(&allotment).filter(|_| !self.quiet) {
+            output::message(shortfall);
+        }
         if self.dry_run {
             let dry_run = DryRun::new(&plan, &allotment);
             if self.json { output::json(&dry_run) } else { output::result(dry_run) }?;
             return Ok(Status::Success);
         }
-        self.search(&mission, weights, &plan, resumed, &allotment.apply(run)?)
+        self.search(&mission, weights, &plan, resumed, lock, &allotment.apply(run)?)
+    }
+
+    fn flight_path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    fn trace_path(&self) -> Option<&Path> {
+        self.trace.as_deref().map(|path| if path == "-" { STANDARD_OUTPUT.as_ref() } else { path })
+    }
+
+    fn refuse_overwriting(&self) -> Result<(), Failure> {
+        let (map, config) = (Some(self.mission.map.file()), self.mission.config.as_deref());
+        let from = self.search.from.as_ref().map(Source::file);
+        let (checkpoint, flight) = (self.checkpoint.as_deref(), self.flight_path());
+        refuse_overwriting(checkpoint, [map, config, from])?;
+        refuse_overwriting(flight, [map, config, checkpoint])?;
+        refuse_overwriting(self.trace_path(), [map, config, from, checkpoint, flight])
     }
 
     /// Whether `-o` overwrites the `--from` flight, which a resumed run then no longer has.
     fn improves_in_place(&self) -> bool {
-        let from = self.search.from.as_ref().and_then(|from| from.path());
-        from.zip(self.output.as_deref()).is_some_and(|(from, output)| is_same_file(from, output))
+        let from = self.search.from.as_ref().map(Source::file);
+        from.zip(self.flight_path()).is_some_and(|(from, output)| is_same_file(from, output))
     }
 
     fn search(
@@ -75,41 +100,37 @@ impl Solve {
         weights: Weights,
         plan: &Plan,
         resumed: Option<Checkpoint>,
+        lock: Option<Claim>,
         run: &Run,
     ) -> Result<Status, Failure> {
         let record = Record::new(mission, weights);
-        let (checkpoint, trace) = (self.checkpoint.as_deref(), self.trace.as_deref());
-        let flight_file = self.output.as_deref().filter(|&path| path != "-");
-        let (map, from) =
-            (self.mission.map.path(), self.search.from.as_ref().and_then(|from| from.path()));
-        let config = self.mission.config.as_deref();
-        refuse_overwriting(flight_file, [map, config, checkpoint])?;
-        refuse_overwriting(trace, [map, config, from, checkpoint, flight_file])?;
-
-        let keeper = flight_file
-            .map(|path| Keeper::new(path, mission, weights, run.budget().limit()))
+        let flight_file = (self.flight_path())
+            .map(|path| FlightFile::new(path, mission, weights, run.budget().limit()))
             .transpose()?;
-        let sink = checkpoint.map(Destination::new).transpose()?;
-        let sink =
-            sink.map(|file| CheckpointFile { file, keeper: keeper.as_ref(), record: &record });
+        let flight_file = flight_file.as_ref();
+        let sink = self.checkpoint.as_deref().map(Destination::new).transpose()?;
+        let sink = sink.map(|file| CheckpointFile { file, flight_file, record: &record });
+        let trace = self.trace_path().map(|path| TraceFile::open(path, resumed.is_some()));
+        let mut trace = trace.transpose()?;
         let saver = sink
             .as_ref()
             .map_or_else(Saver::none, |sink| Saver::new(sink, self.checkpoint_interval, resumed));
-        let mut trace = trace.map(TraceFile::create).transpose()?;
 
         let mut display = ProgressDisplay::new(self.quiet);
         let observer = |progress| {
             display.show(progress, &record);
             trace.iter_mut().for_each(|trace| trace.sample(progress, &record));
-            keeper.iter().for_each(|keeper| keeper.update(&record));
+            flight_file.iter().for_each(|file| file.update(&record));
         };
         let ended = run.observe(progress::INTERVAL, observer, || {
             solve_and_save(mission, plan, &record, run, &saver)
         });
         drop(display);
 
-        let kept = keeper.as_ref().map(|keeper| keeper.finish(&record, ended.is_err()));
         let traced = trace.map(|trace| trace.finish(run.progress(), &record));
+        // Writing the result may wait on a pipe until a signal kills the process.
+        drop(lock);
+        let kept = flight_file.map(|file| file.finish(&record));
         let report = Report::new(plan, &record, run, ended.err());
         if self.json {
             output::json(&report)?;
@@ -122,4 +143,9 @@ impl Solve {
         kept.transpose().and(traced.transpose())?;
         report.ending(self.resources.spill_limit.is_some())
     }
+}
+
+fn stop_on_signals(run: &Run) -> Result<(), Failure> {
+    let handled = signals::raise_on_stop(&run.cancel_flag());
+    handled.context("cannot handle signals").map_err(Failure::system)
 }

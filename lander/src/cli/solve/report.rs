@@ -8,7 +8,7 @@ use lander::plan::{Method, NoFlight, Plan, Record, Store};
 use lander::world::{Score, Weights};
 use serde::Serialize;
 
-use super::machine::peak_memory;
+use crate::cli::system::machine::peak_memory;
 use crate::cli::wording::{self, counted};
 use crate::cli::{Failure, Status};
 

@@ -11,15 +11,18 @@ use engine::memory::{Budget, Spill};
 use lander::plan::{Needs, Plan};
 use lander::world::Mission;
 
-use super::machine;
 use crate::cli::Failure;
 use crate::cli::size::parse_size;
+use crate::cli::system::machine;
+use crate::cli::time::parse_time;
 
 const MAX_THREADS: i64 = 1024;
 /// What the budget does not count: the program's code, small tables and buffers, and each thread's
 /// stack and small allocations.
 const PROGRAM_BYTES: u64 = 9 * MIB;
 const THREAD_BYTES: u64 = MIB / 2;
+/// The address space that pages take whatever their number.
+const PAGES_ADDRESS_SPACE: u64 = 4 * MIB;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Resources")]
@@ -44,9 +47,28 @@ pub struct ResourceArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS))]
     threads: Option<u16>,
 
-    /// Stop with the best flight so far after this long, as in 90s or 5m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    /// Stop with the best flight so far after this long, as in 90s, 5m or 1:30:00
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
+}
+
+/// The cap on the process's memory.
+#[derive(Clone, Copy)]
+pub struct Cap {
+    wanted: u64,
+    /// What `ulimit` left of the address space before any input was read.
+    address_space: Option<u64>,
+}
+
+impl Cap {
+    /// An allocation beyond the address space would abort the process, so that overrules the user.
+    pub fn with_threads(self, threads: usize) -> u64 {
+        // One more thread shows the progress.
+        let stacks = (threads as u64 + 1) * machine::thread_address_space();
+        // Pages map up to 15% more than they hold, and the heap has gaps.
+        let fitting = |free: u64| free.saturating_sub(stacks + PAGES_ADDRESS_SPACE) / 4 * 3;
+        self.wanted.min(self.address_space.map_or(u64::MAX, fitting))
+    }
 }
 
 /// The machine's resources as they are shared out for one plan. Sizes are of the whole process.
@@ -59,15 +81,22 @@ pub struct Allotment {
     pub ample: u64,
     pub spill: Option<Spill>,
     overhead: u64,
+    is_lowered_by_ulimit: bool,
 }
 
 impl ResourceArgs {
-    /// The cap on the process's memory.
-    pub fn cap(&self) -> u64 {
-        self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3)
+    pub fn cap(&self) -> Cap {
+        let wanted = self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3);
+        Cap { wanted, address_space: machine::free_address_space() }
     }
 
-    pub fn allot(&self, cap: u64, mission: &Mission, plan: &Plan) -> Result<Allotment, Failure> {
+    /// What to tell a user who gets less memory than they asked for.
+    pub fn shortfall(&self, allotment: &Allotment) -> Option<String> {
+        let cap = self.memory.and(allotment.is_lowered_by_ulimit.then_some(allotment.cap))?;
+        Some(format!("`ulimit -v` or `ulimit -d` lowers the memory cap to {}", ByteSize(cap)))
+    }
+
+    pub fn allot(&self, cap: Cap, mission: &Mission, plan: &Plan) -> Result<Allotment, Failure> {
         let spill = self.spill()?;
         let with_threads = |threads: usize| {
             let overhead = PROGRAM_BYTES
@@ -77,17 +106,18 @@ impl ResourceArgs {
                 |bytes: u64| Budget::process_cap_for(bytes, overhead).next_multiple_of(MIB);
             let Needs { least, ample } = Needs::of(mission, plan, threads);
             Allotment {
-                cap,
+                cap: cap.with_threads(threads),
                 threads,
                 least: as_cap(least),
                 ample: as_cap(ample),
                 spill: spill.clone(),
                 overhead,
+                is_lowered_by_ulimit: cap.with_threads(threads) < cap.wanted,
             }
         };
         // Unless they are asked for, threads give way to a tight cap.
-        let fitting =
-            || (2..=machine::cores()).rev().find(|&threads| with_threads(threads).least <= cap);
+        let fits = |&threads: &usize| with_threads(threads).least <= cap.with_threads(threads);
+        let fitting = || (2..=machine::cores()).rev().find(fits);
         Ok(with_threads(self.threads.map_or_else(|| fitting().unwrap_or(1), usize::from)))
     }
 
@@ -115,8 +145,13 @@ impl Allotment {
     pub fn check(&self) -> Result<(), Failure> {
         if self.cap < self.least {
             let (cap, least) = (ByteSize(self.cap), self.least / MIB);
+            let need = if self.is_lowered_by_ulimit {
+                format!("{least} MiB, and `ulimit -v` or `ulimit -d` allows no more")
+            } else {
+                format!("--memory {least}MiB or more")
+            };
             return Err(Failure::bad_input(anyhow!(
-                "{cap} of memory is too little for this job; it needs --memory {least}MiB or more"
+                "{cap} of memory is too little for this job; it needs {need}"
             )));
         }
         Ok(())

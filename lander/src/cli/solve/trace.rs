@@ -1,14 +1,17 @@
 //! The `--trace` file.
 
 use std::fs::File;
-use std::io;
+use std::io::ErrorKind;
 use std::path::Path;
 
-use anyhow::Context;
 use engine::{Progress, Trace};
 use lander::plan::Record;
 
 use crate::cli::Failure;
+use crate::cli::destination::writing;
+use crate::cli::system::files;
+
+const COLUMNS: [&str; 2] = ["best_cost", "lower_bound"];
 
 pub struct TraceFile<'a> {
     path: &'a Path,
@@ -16,10 +19,15 @@ pub struct TraceFile<'a> {
 }
 
 impl<'a> TraceFile<'a> {
-    pub fn create(path: &'a Path) -> Result<TraceFile<'a>, Failure> {
-        let trace =
-            File::create(path).and_then(|file| Trace::new(file, &["best_cost", "lower_bound"]));
-        Ok(TraceFile { path, trace: named(path, trace)? })
+    pub fn open(path: &'a Path, is_resumed: bool) -> Result<TraceFile<'a>, Failure> {
+        let trace = if files::is_stream(path) {
+            files::open_stream(path).and_then(|file| Trace::new(file, &COLUMNS))
+        } else if is_resumed {
+            Trace::resume(path, &COLUMNS)
+        } else {
+            File::create(path).and_then(|file| Trace::new(file, &COLUMNS))
+        };
+        Ok(TraceFile { path, trace: writing(path, trace)? })
     }
 
     pub fn sample(&mut self, progress: Progress, record: &Record) {
@@ -27,14 +35,14 @@ impl<'a> TraceFile<'a> {
     }
 
     pub fn finish(self, progress: Progress, record: &Record) -> Result<(), Failure> {
-        named(self.path, self.trace.finish(progress, &costs(record)))
+        match self.trace.finish(progress, &costs(record)) {
+            // A reader that has left, as `head` does, is no failure.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            finished => writing(self.path, finished),
+        }
     }
 }
 
 fn costs(record: &Record) -> [Option<u64>; 2] {
     [record.cost(), Some(record.lower_bound())]
-}
-
-fn named<T>(path: &Path, result: io::Result<T>) -> Result<T, Failure> {
-    result.with_context(|| format!("cannot write {}", path.display())).map_err(Failure::system)
 }

@@ -7,21 +7,22 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow};
-use tempfile::NamedTempFile;
 
 use super::row::complaint;
 use super::settings::Settings;
 use super::solve_options::SolveOptions;
-use crate::cli::destination::is_same_file;
 use crate::cli::source::Source;
+use crate::cli::system::children;
+use crate::cli::system::files::{STANDARD_INPUT, is_same_file};
 use crate::cli::{Failure, Status};
 
 pub struct Launcher<'a> {
     program: PathBuf,
     options: &'a SolveOptions,
     map: Map<'a>,
-    /// A copy of the `--from` flight, which may have come from a pipe.
-    from: Option<NamedTempFile>,
+    /// A copy of the `--from` flight, which may have come from a pipe. It has no name, so that a
+    /// kill leaves nothing behind.
+    from: Option<File>,
 }
 
 enum Map<'a> {
@@ -35,7 +36,7 @@ impl<'a> Launcher<'a> {
     pub fn new(source: &'a Source, options: &'a SolveOptions) -> Result<Launcher<'a>, Failure> {
         source.refuse_sharing_with(options.from.as_ref())?;
         let is_open_to_runs =
-            |path: &&Path| path.is_file() && !is_same_file(path, "/dev/stdin".as_ref());
+            |path: &&Path| path.is_file() && !is_same_file(path, STANDARD_INPUT.as_ref());
         let prepare = || {
             let map = match source.path().filter(is_open_to_runs) {
                 Some(path) => Map::File(path),
@@ -51,7 +52,8 @@ impl<'a> Launcher<'a> {
     pub fn solve(&self, settings: Settings) -> io::Result<Command> {
         let options = ["--json".into(), "--quiet".into()].into_iter().chain(settings.options());
         let options = options.map(OsString::from).chain(self.options.fixed.iter().cloned());
-        let from = self.from.iter().flat_map(|copy| ["--from".into(), copy.path().into()]);
+        let from = self.from.as_ref().map(children::share).transpose()?;
+        let from = from.into_iter().flat_map(|path| ["--from".into(), path.into()]);
         let mut command = self.command("solve", options.chain(from));
         if let Map::Copy(copy) = &self.map {
             let mut copy = copy.try_clone()?;
@@ -85,7 +87,7 @@ impl<'a> Launcher<'a> {
     }
 
     fn command(&self, name: &str, options: impl IntoIterator<Item = OsString>) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = children::command(&self.program);
         command.arg(name).args(&self.options.mission).args(options).arg("--");
         command.arg(if let Map::File(path) = self.map { path } else { Path::new("-") });
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -93,10 +95,10 @@ impl<'a> Launcher<'a> {
     }
 }
 
-fn copy_flight(source: &Source) -> Result<NamedTempFile, Failure> {
+fn copy_flight(source: &Source) -> Result<File, Failure> {
     let digits = source.read_flight()?.to_string();
     let copy =
-        NamedTempFile::new().and_then(|mut copy| copy.write_all(digits.as_bytes()).map(|()| copy));
+        tempfile::tempfile().and_then(|mut copy| copy.write_all(digits.as_bytes()).map(|()| copy));
     copy.with_context(|| format!("cannot copy {source}")).map_err(Failure::system)
 }
 

@@ -1,10 +1,9 @@
 //! The machine's description, without which measured times mean little.
 
 use lander::space::wave::VectorForm;
-use procfs::{CpuInfo, Current, Meminfo};
 use serde::Serialize;
 
-use crate::cli::solve::machine::{allowed_memory, cores};
+use crate::cli::system::machine;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Machine {
@@ -20,16 +19,13 @@ pub struct Machine {
 impl Machine {
     pub fn this_one() -> Machine {
         let (os, architecture) = (std::env::consts::OS, std::env::consts::ARCH);
-        let cpus = CpuInfo::current().ok();
-        let kernel = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default();
-        let model = cpus.as_ref().and_then(|cpus| cpus.model_name(0));
         Machine {
-            processor: model.unwrap_or(architecture).into(),
-            cores: cores(),
+            processor: machine::processor().unwrap_or(architecture.into()),
+            cores: machine::cores(),
             fastest_vectors: VectorForm::default().to_string(),
-            total_memory_bytes: Meminfo::current().ok().map(|memory| memory.mem_total),
-            allowed_memory_bytes: allowed_memory(),
-            system: format!("{os} {} {architecture}", kernel.trim()),
+            total_memory_bytes: machine::total_memory(),
+            allowed_memory_bytes: machine::allowed_memory(),
+            system: format!("{os} {} {architecture}", machine::kernel_release()),
             program: concat!("lander ", env!("CARGO_PKG_VERSION")),
         }
     }

@@ -12,11 +12,10 @@ mod results;
 mod row;
 mod settings;
 mod solve_options;
-mod supervisor;
 mod table;
 mod trace;
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow};
 use itertools::iproduct;
 
 pub use self::args::Sweep;
@@ -24,10 +23,10 @@ use self::chart::ChartFile;
 use self::launcher::Launcher;
 use self::results::{Results, ResultsFile};
 use self::row::{Outcome, Row, RunStatus, foreseen_skip, overall_status};
-use self::supervisor::Supervisor;
 use self::table::Table;
 use super::destination::refuse_overwriting;
 use super::source::Source;
+use super::system::children::Supervisor;
 use super::{Failure, Status, output};
 
 impl Sweep {
@@ -35,9 +34,10 @@ impl Sweep {
         let input = self.draw_trace.as_ref().or(self.solve.map.as_ref());
         let input =
             input.ok_or_else(|| Failure::bad_input(anyhow!("give a map, or --draw-trace")))?;
-        let from = self.solve.from.as_ref().and_then(Source::path);
-        refuse_overwriting(self.output.as_deref(), [input.path(), from])?;
-        refuse_overwriting(self.chart.as_deref(), [input.path(), from, self.output.as_deref()])?;
+        let (file, config) = (Some(input.file()), self.solve.config.as_deref());
+        let from = self.solve.from.as_ref().map(Source::file);
+        refuse_overwriting(self.output.as_deref(), [file, config, from])?;
+        refuse_overwriting(self.chart.as_deref(), [file, config, from, self.output.as_deref()])?;
         let chart = self.chart.as_deref().map(ChartFile::new).transpose()?;
         match (&self.draw_trace, chart) {
             (Some(trace), Some(chart)) => {
@@ -51,7 +51,8 @@ impl Sweep {
         let file = self.output.as_deref().map(ResultsFile::new).transpose()?;
         // This may wait on a terminal, so it comes while signals still kill.
         let launcher = Launcher::new(map, &self.solve)?;
-        let mut supervisor = Supervisor::new()?;
+        let mut supervisor =
+            Supervisor::new().context("cannot handle signals").map_err(Failure::system)?;
         let mut results = Results::new(map, &self.solve);
         let table = Table::new(&self.solve.lists);
         let print = |line| if self.json { Ok(()) } else { output::result(line) };

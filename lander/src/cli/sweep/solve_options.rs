@@ -2,6 +2,7 @@
 //! that both accept the same values.
 
 use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
@@ -31,6 +32,7 @@ pub struct SolveOptions {
     pub map: Option<Source>,
     /// The options that define the mission, as they were typed.
     pub mission: Vec<OsString>,
+    pub config: Option<PathBuf>,
     /// The flight to start from.
     pub from: Option<Source>,
     /// The other options that are the same in every run.
@@ -63,6 +65,7 @@ impl FromArgMatches for SolveOptions {
         Ok(SolveOptions {
             map: matches.get_one("map").cloned(),
             mission: words(mission, matches),
+            config: matches.get_one("config").cloned(),
             from: matches.get_one("from").cloned(),
             fixed: words(fixed.iter().filter(|option| option.get_id() != "from"), matches),
             lists: Lists {

@@ -5,7 +5,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::{Chart, Panel, Point, Series};
+use super::content::{Chart, Panel, Point, Series};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 

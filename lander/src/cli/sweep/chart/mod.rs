@@ -1,5 +1,6 @@
 //! Charts of lines and dots, and the file that one goes to.
 
+mod content;
 mod draw;
 mod scale;
 
@@ -8,39 +9,10 @@ use std::path::Path;
 use anyhow::{Context, anyhow};
 use lander::render::{PictureFormat, png_from_svg};
 
+pub use self::content::{Chart, Dot, Panel, Point, Series};
 pub use self::scale::Scale;
 use crate::cli::Failure;
 use crate::cli::destination::Destination;
-
-pub type Point = (f64, f64);
-
-pub struct Chart {
-    pub title: String,
-    pub subtitle: String,
-    /// From top to bottom.
-    pub panels: Vec<Panel>,
-}
-
-/// A pair of axes, each with its name, and what is drawn on them.
-pub struct Panel {
-    pub x: (&'static str, Scale),
-    pub y: (&'static str, Scale),
-    pub series: Vec<Series>,
-}
-
-/// All that has one colour.
-#[derive(Default)]
-pub struct Series {
-    pub name: String,
-    pub line: Vec<Point>,
-    pub dots: Vec<Dot>,
-    pub labels: Vec<(Point, String)>,
-}
-
-pub struct Dot {
-    pub at: Point,
-    pub is_cut_short: bool,
-}
 
 pub struct ChartFile {
     file: Destination,
