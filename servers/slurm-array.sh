@@ -29,13 +29,16 @@ refuse() {
 # A finished checkpoint gives its answer again, but not the measurements of the search.
 keep_report() {
     local old='' new
-    new=$(<"$files.json.new")
+    new=$(cat <&4)
     [[ -z $had_checkpoint || ! -f $files.json ]] || old=$(<"$files.json")
-    if [[ -z $new || $old == *'"finished"'* && ${old%%'"method"'*} == "${new%%'"method"'*}" ]]; then
-        rm -f -- "$files.json.new"
-    else
-        mv -f -- "$files.json.new" "$files.json"
-    fi
+    [[ -z $new || $old == *'"finished"'* && ${old%%'"method"'*} == "${new%%'"method"'*}" ]] ||
+        { printf '%s\n' "$new" >"$files.json.new" && mv -f -- "$files.json.new" "$files.json"; }
+}
+
+# The report goes in at 3 and out at 4. With no name, it is safe from a second job on the same task.
+open_report() {
+    local name
+    name=$(mktemp -- "$files.json.XXXXXX") && exec 3>"$name" 4<"$name" && rm -- "$name"
 }
 
 solver='' is_near_limit='' is_ending='' was_interrupted=''
@@ -55,19 +58,26 @@ mapfile -t lines <"$tasks" || refuse "cannot read $tasks"
 IFS=$' \t\r' read -ra arguments <<<"${lines[task - 1]#$'\xef\xbb\xbf'}"
 [[ ${arguments[0]:-#} != \#* ]] || exit 0
 
-cores=${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}
+# A job that is submitted from another inherits those variables that Slurm does not set anew.
+# Nothing tells which of two is stale, but the smaller always fits.
+smaller_nonzero() {
+    echo $(($1 == 0 || $2 != 0 && $2 < $1 ? $2 : $1))
+}
+cores=$(smaller_nonzero "${SLURM_CPUS_PER_TASK:-0}" "${SLURM_CPUS_ON_NODE:-0}")
+((cores > 0)) || cores=1
 arguments+=(--threads "$cores")
 # Slurm gives these in MiB. With neither, or with --mem=0, lander goes by the cgroup and the node.
-mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * cores))}
+mebibytes=$(smaller_nonzero "${SLURM_MEM_PER_NODE:-0}" $((${SLURM_MEM_PER_CPU:-0} * cores)))
 ((mebibytes == 0)) || arguments+=(--memory "$((mebibytes * MEMORY_PERCENT / 100))MiB")
 
 mkdir -p -- "$results" || exit 1
 files=$results/$task had_checkpoint=''
 [[ ! -e $files.checkpoint ]] || had_checkpoint=yes
+open_report || exit 1
 echo "task $task, restart ${SLURM_RESTART_COUNT:-0}: lander solve ${arguments[*]}" >&2
 # In the background, since a shell runs no trap while it waits for a command in the foreground.
 "${LANDER:-lander}" solve "${arguments[@]}" \
-    --checkpoint="$files.checkpoint" --output="$files.flight" --json >"$files.json.new" &
+    --checkpoint="$files.checkpoint" --output="$files.flight" --json >&3 &
 solver=$!
 [[ -z $was_interrupted ]] || stop_solver
 

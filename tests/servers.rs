@@ -86,6 +86,45 @@ fn a_slurm_task_takes_its_cores_and_most_of_its_memory_from_the_allocation() {
 }
 
 #[test]
+fn variables_left_from_a_larger_job_do_not_count() {
+    let site = Site::new("maps/example.txt --dry-run");
+    for (per_node, per_cpu) in [("64000", "100"), ("200", "8000")] {
+        let mut task = site.slurm_task(1);
+        task.envs([("SLURM_CPUS_PER_TASK", "16"), ("SLURM_CPUS_ON_NODE", "2")]);
+        task.envs([("SLURM_MEM_PER_NODE", per_node), ("SLURM_MEM_PER_CPU", per_cpu)]);
+        task.assert().success();
+        assert_eq!(site.report(1)["memory_cap_bytes"], 170 << 20);
+        assert_eq!(site.report(1)["threads"], 2);
+    }
+}
+
+#[test]
+fn parallel_shares_out_the_cores_whatever_openmp_is_told() {
+    let site = Site::new("");
+    fs::write(site.path("parallel"), "#!/bin/sh\necho $threads\n").unwrap();
+    fs::set_permissions(site.path("parallel"), Permissions::from_mode(0o755)).unwrap();
+    let cores = site.script("parallel.sh").args(["1", "1G"]).output().unwrap().stdout;
+    for variable in [("OMP_NUM_THREADS", "999"), ("OMP_THREAD_LIMIT", "1")] {
+        let mut script = site.script("parallel.sh");
+        script.args(["1", "1G"]).envs([variable]).assert().success().stdout(cores.clone());
+    }
+}
+
+#[test]
+fn a_task_that_is_submitted_twice_is_refused_and_spares_the_first_ones_report() {
+    let site = Site::new(ENDLESS_TASK);
+    let mut first = site.slurm_task(1).stderr(Stdio::null()).spawn().unwrap();
+    wait_for(&site.path("out/1.flight"));
+    site.leave_no_time();
+    let second = site.slurm_task(1).assert();
+    kill_process(Pid::from_child(&first), Signal::TERM).unwrap();
+    assert_eq!(first.wait().unwrap().code(), Some(5));
+    second.code(2);
+    assert_eq!(site.report(1)["stop_reason"], "signal");
+    assert_eq!(fs::read_dir(site.path("out")).unwrap().count(), 3);
+}
+
+#[test]
 fn each_slurm_task_has_its_own_line_checkpoint_and_status() {
     let site = Site::new("maps/example.txt\n\nmaps/example.txt --minimize fuel\nmaps/sealed.txt\n");
     for (task, status) in [(1, 0), (2, 0), (3, 0), (4, 3), (5, 2), (0, 2)] {
