@@ -44,7 +44,7 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<(u32, u32), InputError
         let line = lines.read_filled(|_| ())?.ok_or(Cause::HeaderCutOff)?;
         let text = line.text.to_ascii_lowercase();
         let side = |number| parse_side(number).map_err(|cause| cause.at(line.start()));
-        match (&text.split_whitespace().collect::<Vec<_>>()[..], width, height) {
+        match (&text.split_whitespace().take(3).collect::<Vec<_>>()[..], width, height) {
             (&["width", number], None, _) if is_number(number) => width = Some(side(number)?),
             (&["height", number], _, None) if is_number(number) => height = Some(side(number)?),
             (["map"], Some(width), Some(height)) => return Ok((width, height)),

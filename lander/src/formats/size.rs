@@ -43,7 +43,7 @@ pub(super) fn read_size(lines: &mut Lines<impl BufRead>) -> Result<(u32, u32), I
         let Some(line) = lines.read_filled(|blank| open_rows.include(blank))? else {
             return Err(if sides.is_empty() { Cause::Empty } else { Cause::MissingHeight }.into());
         };
-        let numbers: Vec<&str> = line.text.split_whitespace().collect();
+        let numbers: Vec<&str> = line.text.split_whitespace().take(3).collect();
         if numbers.len() > 2 || !numbers.iter().all(|word| is_number(word)) {
             return Err(explain_bad_size(lines, open_rows, sides.is_empty()));
         }
