@@ -5,12 +5,19 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use engine::memory::Budget;
+use engine::{Halt, Run};
+use lander::plan::{
+    Checkpoint, CheckpointSink, Options, Plan, Record, Saver, Store, solve_and_save,
+};
+use lander::world::{Mission, Weights};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value;
 
-use crate::stopping::wait_for;
-use crate::support::{disk_folder, json, root, solve_json, solve_json_with_small_files, stderr};
+use crate::support::{
+    disk_folder, json, map_text, root, solve_json, solve_json_with_small_files, stderr,
+};
 
 const WAVE: &str = "maps/cavern.txt --minimize fuel";
 const PRUNED_WAVE: &str = "maps/cavern.txt --fuel-cost 1 --wall-cost 5";
@@ -22,6 +29,10 @@ fn resume(job: &str, checkpoint: &Path) -> assert_cmd::assert::Assert {
     solve_json(job).arg("--checkpoint").arg(checkpoint).assert()
 }
 
+fn states(report: &Value) -> u64 {
+    report["states"].as_u64().unwrap()
+}
+
 /// With so short an interval, a run spends much of its time writing, and many kills land there.
 #[test]
 fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
@@ -29,18 +40,24 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
     for job in [WAVE, PRUNED_WAVE, PACKED, WINDOWS, TOUR] {
         let folder = disk_folder();
         let checkpoint = folder.path().join("checkpoint");
+        let version = || checkpoint.metadata().and_then(|file| file.modified()).ok();
+        let mut kills = 0;
         for resources in ["--threads=1", "--threads=3", "--memory=44M", "--threads=2"] {
             let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
             solve
                 .current_dir(root())
-                .args(["solve", "-q", resources, "--checkpoint-interval=30ms"])
+                .args(["solve", "-q", resources, "--checkpoint-interval=10ms"])
                 .args(job.split(' '));
             solve.arg("--checkpoint").arg(&checkpoint).arg("--spill-dir").arg(folder.path());
-            let mut child = solve.stdout(Stdio::null()).spawn().unwrap();
-            wait_for(&checkpoint);
-            std::thread::sleep(Duration::from_millis(random.next_u64() % 300));
+            let (before, mut child) = (version(), solve.stdout(Stdio::null()).spawn().unwrap());
+            while version() == before && child.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            std::thread::sleep(Duration::from_millis(random.next_u64() % 40));
             child.kill().unwrap();
-            assert!(matches!(child.wait().unwrap().code(), None | Some(0)), "{job}");
+            let code = child.wait().unwrap().code();
+            assert!(matches!(code, None | Some(0)), "{job}");
+            kills += usize::from(code.is_none());
         }
         let unbroken = json(&solve_json(job).assert().success());
         let resumed = json(&resume(job, &checkpoint).success());
@@ -49,6 +66,7 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
             (&unbroken["jets"], &unbroken["status"]),
             "{job}"
         );
+        assert!(kills > 0 && states(&resumed) < states(&unbroken), "{job}");
 
         let again = json(&resume(job, &checkpoint).success());
         assert_eq!((&again["jets"], &again["states"]), (&unbroken["jets"], &0.into()), "{job}");
@@ -58,23 +76,110 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
 #[test]
 fn a_stopped_exact_search_repeats_none_of_its_states() {
     for job in [WAVE, PACKED] {
-        let folder = disk_folder();
-        let states = |report: &Value| report["states"].as_u64().unwrap();
-        let mut reports = Vec::new();
-        for limit in ["50ms", "100ms", "1h"] {
-            reports.push(json(&resume(
-                &format!("{job} --time-limit {limit}"),
-                &folder.path().join("checkpoint"),
-            )));
-        }
-        let unbroken = json(&solve_json(job).assert().success());
-        assert_eq!(reports[2]["jets"], unbroken["jets"]);
-        // Only the short way back from the goal can be done twice.
+        let (folder, unbroken) = (disk_folder(), json(&solve_json(job).assert().success()));
+        let checkpoint = folder.path().join("checkpoint");
+        let (mut milliseconds, mut done, mut stops_on_the_way) = (10, 0, 0);
+        let last = loop {
+            let report =
+                json(&resume(&format!("{job} --time-limit {milliseconds}ms"), &checkpoint));
+            (milliseconds, done) = (milliseconds * 3 / 2, done + states(&report));
+            if report["stop_reason"] == "finished" {
+                break report;
+            }
+            stops_on_the_way += usize::from(states(&report) > states(&unbroken) / 50);
+        };
+        assert_eq!(last["jets"], unbroken["jets"]);
+        // Only the first flight and the short way back from the goal can be done twice.
         assert!(
-            reports.iter().map(states).sum::<u64>() <= states(&unbroken) + states(&unbroken) / 1000,
+            stops_on_the_way > 0 && done <= states(&unbroken) + states(&unbroken) / 100,
             "{job}"
         );
     }
+}
+
+#[test]
+fn a_search_that_runs_out_of_disk_is_saved_and_goes_on() {
+    for job in [WAVE, PACKED] {
+        let (folder, unbroken) = (disk_folder(), json(&solve_json(job).assert().success()));
+        let checkpoint = folder.path().join("checkpoint");
+        let stopped = json(&resume(&format!("{job} --memory 36M --spill-limit 3M"), &checkpoint));
+        let resumed = json(&resume(job, &checkpoint).success());
+        assert_eq!(
+            (&stopped["stop_reason"], &resumed["jets"]),
+            (&"disk".into(), &unbroken["jets"])
+        );
+        assert_eq!(states(&stopped) + states(&resumed), states(&unbroken), "{job}");
+    }
+}
+
+/// Damage that the checksum does not show, as a faulty program would leave.
+fn resume_damaged(cases: u32) {
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mission: Mission = map_text("shafts.txt").parse().unwrap();
+    let originals = [Store::Bits, Store::Packed].map(|store| (store, fixture(store)));
+    for case in 0..cases as usize {
+        let (store, original) = &originals[case % 2];
+        let mut bytes = original[..original.len() - 8].to_vec();
+        let header_end = 20 + u64::from_le_bytes(bytes[12..20].try_into().unwrap()) as usize;
+        let mut below = |limit: usize| random.next_u64() as usize % limit;
+        for _ in 0..=below(3) {
+            // Most of a search is pages, and its structure is at its ends.
+            let (len, any) = (bytes.len(), below(256) as u8);
+            let places = [
+                8 + below(header_end - 8),
+                header_end + below(400),
+                len - 1 - below(2000),
+                below(len),
+            ];
+            let place = places[below(4)];
+            bytes[place] = [0, 1, 0xff, 0x80, b'9', any, bytes[place] ^ 1][below(7)];
+        }
+        bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+        let Ok(checkpoint) = Checkpoint::open(std::io::Cursor::new(bytes)) else { continue };
+        let plan =
+            Plan::new(&mission, Weights::STEPS, Options { store: *store, ..Options::default() });
+        let (record, run) =
+            (Record::new(&mission, Weights::STEPS), Run::new(Budget::new(64 << 20, None)));
+        let saver = Saver::new(&Nowhere, Duration::MAX, Some(checkpoint));
+        let ended = solve_and_save(
+            &mission,
+            &plan.unwrap(),
+            &record,
+            &run.with_time_limit(Duration::from_secs(60)),
+            &saver,
+        );
+        assert!(
+            ended != Err(Halt::TimeLimit) && record.cost().is_none_or(|cost| cost >= 284),
+            "{case}"
+        );
+    }
+}
+
+struct Nowhere;
+
+impl CheckpointSink for Nowhere {
+    fn replace(&self, _: &dyn Fn(&mut dyn std::io::Write) -> Result<(), Halt>) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+#[test]
+fn no_damage_to_a_checkpoint_causes_a_panic_or_a_hang() {
+    resume_damaged(400);
+}
+
+#[test]
+#[ignore = "slow"]
+fn no_damage_to_a_checkpoint_causes_a_panic_or_a_hang_at_full_size() {
+    resume_damaged(60_000);
+}
+
+fn fixture(store: Store) -> Vec<u8> {
+    let file =
+        fs::File::open(root().join(format!("tests/fixtures/shafts-{store}.v1.checkpoint.gz")));
+    let mut bytes = Vec::new();
+    std::io::copy(&mut flate2::read::GzDecoder::new(file.unwrap()), &mut bytes).unwrap();
+    bytes
 }
 
 #[test]
@@ -124,13 +229,10 @@ fn a_checkpoint_that_cannot_grow_fails_with_the_flight_given_and_the_old_file_wh
 
 #[test]
 fn the_fixtures_of_format_1_resume_in_mid_search() {
-    for store in ["bits", "packed"] {
+    for store in [Store::Bits, Store::Packed] {
         let (folder, job) = (disk_folder(), format!("maps/shafts.txt --store {store}"));
         let path = folder.path().join("checkpoint");
-        let fixture =
-            fs::File::open(root().join(format!("tests/fixtures/shafts-{store}.v1.checkpoint.gz")));
-        let mut unpacked = flate2::read::GzDecoder::new(fixture.unwrap());
-        std::io::copy(&mut unpacked, &mut fs::File::create(&path).unwrap()).unwrap();
+        fs::write(&path, fixture(store)).unwrap();
         let (resumed, unbroken) =
             (json(&resume(&job, &path).success()), json(&solve_json(&job).assert()));
         assert_eq!((&resumed["jets"], &resumed["cost"]), (&unbroken["jets"], &284.into()));

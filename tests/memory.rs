@@ -4,7 +4,9 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::support::{disk_folder, json, shared, solve_json, solve_json_with_small_files, stderr};
+use crate::support::{
+    disk_folder, json, shared, solve_json, solve_json_with_small_files, solve_measured, stderr,
+};
 
 const MIB: u64 = 1 << 20;
 const SPILLS: &str = "maps/cavern.txt --minimize fuel --memory 32MiB --threads 2";
@@ -12,10 +14,11 @@ const SPILLS: &str = "maps/cavern.txt --minimize fuel --memory 32MiB --threads 2
 /// Runs `job` at the cap and with ample memory, and returns the capped report.
 fn same_flight_under(mebibytes: u64, job: &str) -> Value {
     let folder = disk_folder();
-    let mut capped = solve_json(&format!("{job} --memory {mebibytes}M"));
-    let capped = json(&capped.arg("--spill-dir").arg(folder.path()).assert().success());
+    let spill_dir = folder.path().display();
+    let (capped, peak) =
+        solve_measured(&format!("{job} --memory {mebibytes}M --spill-dir {spill_dir}"));
     let ample = json(&solve_json(job).assert().success());
-    assert!(capped["peak_memory_bytes"].as_u64().unwrap() <= mebibytes * MIB, "{job}: {capped}");
+    assert!(peak <= mebibytes * MIB, "{job}: {capped}");
     assert_eq!(
         (&capped["jets"], &capped["stop_reason"]),
         (&ample["jets"], &"finished".into()),
@@ -62,7 +65,7 @@ fn the_hash_store_stops_at_the_cap_and_names_packed() {
     let run = solve_json("maps/cavern.txt --store hash --memory 48MiB").assert().code(4);
     let report = json(&run);
     assert_eq!((&report["status"], &report["stop_reason"]), (&"stopped".into(), &"memory".into()));
-    assert!(report["peak_memory_bytes"].as_u64().unwrap() <= 48 * MIB);
+    assert!(solve_measured("maps/cavern.txt --store hash --memory 48MiB").1 <= 48 * MIB);
     assert!(stderr(&run).contains("--store packed"));
 }
 
@@ -158,4 +161,71 @@ fn a_flight_too_long_for_the_cap_is_refused_as_it_is_read() {
         .write_stdin(vec![b'0'; 2_000_000])
         .assert();
     assert!(stderr(&run.code(2)).contains("steps"));
+}
+
+/// Passages one square wide that wind through the whole map.
+fn serpentine(width: usize, rows: usize) -> String {
+    let wall = |row: usize| {
+        if row % 2 == 0 {
+            "#".repeat(width - 1) + " "
+        } else {
+            " ".to_owned() + &"#".repeat(width - 1)
+        }
+    };
+    let middle: String =
+        (1..rows - 1).map(|row| format!("{}\n{}\n", " ".repeat(width), wall(row))).collect();
+    let (rest, height) = (" ".repeat(width - 1), 2 * rows - 1);
+    format!("{width} {height}\nO{rest}\n{}\n{middle}{rest}+\n", wall(0))
+}
+
+fn finishes_in_its_least_cap(map: &str, options: &str) -> Value {
+    let folder = disk_folder();
+    fs::write(folder.path().join("map"), map).unwrap();
+    let job = format!("{}/map {options}", folder.path().display());
+    let least = least_cap(&job);
+    let (report, peak) = solve_measured(&format!("{job} --memory {least}M"));
+    assert!(
+        report["stop_reason"] == "finished" && peak <= least * MIB,
+        "{options}: {} {peak}",
+        report["stop_reason"]
+    );
+    report
+}
+
+#[test]
+fn long_flights_finish_in_the_least_cap() {
+    finishes_in_its_least_cap(&format!("15002 1\nO{}+\n", " ".repeat(15_000)), "");
+    finishes_in_its_least_cap(&serpentine(200, 31), "--method corridor --minimize fuel");
+}
+
+#[test]
+fn a_proof_over_many_targets_and_one_that_keeps_going_finish_in_the_least_cap() {
+    let generate = ["generate", "--width=50", "--height=30", "--targets=9", "--seed=3"];
+    let map = crate::support::lander().args(generate).assert();
+    for options in ["--method exact", "--keep-going"] {
+        assert_eq!(
+            finishes_in_its_least_cap(crate::support::stdout(&map), options)["status"],
+            "optimal"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_file_system_that_cannot_reserve_or_set_modes_still_takes_the_spill() {
+    for fault in [
+        "fallocate:error=ENOSYS",
+        "fallocate:error=524",
+        "fchmod:error=EPERM",
+        "madvise:error=EINVAL",
+    ] {
+        let mut strace = assert_cmd::Command::new("strace");
+        strace.current_dir(crate::support::root()).args(["-f", "--seccomp-bpf", "-o", "/dev/null"]);
+        strace
+            .arg(format!("--trace={}", fault.split(':').next().unwrap()))
+            .arg(format!("--inject={fault}"));
+        strace.args([env!("CARGO_BIN_EXE_lander"), "solve", "--json"]).args(SPILLS.split(' '));
+        let report = json(&strace.assert().success());
+        assert!(report["cost"] == 123 && report["spilled_bytes"] != 0, "{fault}: {report}");
+    }
 }

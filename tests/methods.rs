@@ -1,6 +1,7 @@
 //! The methods that do not prove, against the one that does.
 
-use lander::plan::{Method, NoFlight, Options, Store};
+use engine::{Halt, Run};
+use lander::plan::{Method, NoFlight, Options, Plan, Record, Store, solve};
 use lander::world::{Mission, Square, Weights};
 use proptest::prelude::*;
 
@@ -31,11 +32,10 @@ proptest! {
 
     #[test]
     fn no_method_returns_worse_than_it_was_given(mission in mission(9, 7, 3), weights in weights()) {
-        let from = solve_with(&mission, Weights::FUEL, by(Method::Rough), 1).flight;
-        let given = from.as_ref().map(|flight| weights.of(lander::world::Replay::of(&mission, flight).score));
+        let best = solve_with(&mission, weights, by(Method::Exact), 1);
         for method in INEXACT {
-            let options = Options { from: from.clone(), ..by(method) };
- prop_assert!(solve_with(&mission, weights, options, 2).cost <= given);
+            let options = Options { from: best.flight.clone(), ..by(method) };
+            prop_assert_eq!(solve_with(&mission, weights, options, 2).cost, best.cost);
         }
     }
 }
@@ -90,7 +90,9 @@ fn auto_proves_the_small_maps_and_matches_the_best_known_tour() {
         .filter(|answer| answer.weights == Weights::STEPS)
     {
         let report = json(&lander().arg("solve").arg(&answer.map).arg("--json").assert());
+        assert_eq!(report["cost"].is_null(), answer.cost.is_none(), "{report}");
         assert!(report["cost"].as_u64() <= answer.cost, "{report}");
+        assert!(!answer.is_proven || report["cost"].as_u64() == answer.cost, "{report}");
         assert_eq!(report["status"] == "feasible", !answer.is_proven, "{report}");
     }
 }
@@ -104,7 +106,11 @@ fn auto_proves_or_matches_the_known_costs_at_full_size() {
     for answer in answers.iter().filter(is_large).filter(|answer| answer.weights == Weights::STEPS)
     {
         let report = json(&lander().arg("solve").arg(&answer.map).arg("--json").assert().success());
-        assert!(report["cost"].as_u64() <= answer.cost, "{}", answer.map.display());
+        assert!(
+            report["cost"].as_u64().unwrap() <= answer.cost.unwrap(),
+            "{}",
+            answer.map.display()
+        );
         assert_eq!(report["status"] == "optimal", answer.is_proven);
     }
 }
@@ -114,4 +120,27 @@ fn a_rough_flight_backs_out_of_a_pocket_that_it_cannot_leave() {
     let mission = include_str!("fixtures/pocket.txt").parse().unwrap();
     let found = solve_with(&mission, Weights::STEPS, by(Method::Rough), 2);
     assert!(found.cost.is_some());
+}
+
+#[test]
+fn a_target_behind_a_corner_that_cannot_be_left_is_ruled_out_before_any_search() {
+    let hall = format!("700 700\n{0}#+\n{0} #\n{1}O\n", " ".repeat(698), "\n".repeat(697));
+    let mission: Mission = hall.parse().unwrap();
+    for method in INEXACT.into_iter().chain([Method::Auto, Method::Exact]) {
+        let (record, run) = (Record::new(&mission, Weights::STEPS), Run::default());
+        solve(&mission, &Plan::new(&mission, Weights::STEPS, by(method)).unwrap(), &record, &run)
+            .unwrap();
+        assert_eq!(record.no_flight(), Some(NoFlight::Target(Square { x: 699, y: 0 })));
+        assert_eq!(run.progress().states, 0);
+    }
+}
+
+#[test]
+fn a_record_for_other_weights_or_another_mission_is_refused() {
+    let [mission, other]: [Mission; 2] = ["4 1\nO  +", "4 1\nO + "].map(|map| map.parse().unwrap());
+    let plan = Plan::new(&mission, Weights::STEPS, Options::default()).unwrap();
+    for record in [Record::new(&mission, Weights::FUEL), Record::new(&other, Weights::STEPS)] {
+        assert!(matches!(solve(&mission, &plan, &record, &Run::default()), Err(Halt::Contract(_))));
+        assert_eq!(record.cost(), None);
+    }
 }

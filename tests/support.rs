@@ -83,7 +83,24 @@ pub fn solve_json(arguments: &str) -> Command {
     command
 }
 
-/// The same, where no file may grow beyond `kibibytes`.
+/// Runs that, and returns its report and its peak memory as the system tells it.
+pub fn solve_measured(arguments: &str) -> (Value, u64) {
+    let report = tempfile::NamedTempFile::new().unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_lander"));
+    command.current_dir(root()).args(["solve", "-q", "--json"]).args(arguments.split_whitespace());
+    let (mut child, mut peak) = (command.stdout(report.reopen().unwrap()).spawn().unwrap(), 0);
+    while child.try_wait().unwrap().is_none() {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+        let kibibytes =
+            status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next());
+        peak = kibibytes.map_or(peak, |kibibytes| kibibytes.parse::<u64>().unwrap() << 10);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(peak > 0);
+    (serde_json::from_reader(report).expect(arguments), peak)
+}
+
+/// The same as [`solve_json`], where no file may grow beyond `kibibytes`.
 pub fn solve_json_with_small_files(kibibytes: u32, arguments: &str) -> Command {
     let mut command = Command::new("sh");
     let script = format!("ulimit -f {}; exec \"$0\" solve --json {arguments}", 2 * kibibytes);

@@ -82,9 +82,6 @@ pub enum Cause {
     CutOff { length: usize, width: usize },
     #[error("{} is invisible: use a space for an open square, and a visible character for stone", describe(*.0))]
     Invisible(char),
-    #[deprecated = "a carriage return alone is a line end"]
-    #[error("a carriage return stands alone: save the file with LF or CRLF line ends")]
-    LoneCarriageReturn,
     #[error("the map has dots and no spaces, but a dot is stone: draw open squares as spaces")]
     DottedFloor,
     #[error(

@@ -9,12 +9,12 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::job::Progress;
 use super::{Method, NoFlight, Plan, Store};
-use crate::world::{Flight, Mission, Rules};
+use crate::world::{Flight, Mission, Replay, Rules};
 
 const MAGIC: [u8; 8] = *b"LANDERCK";
 /// A saved search also depends on the phases, on the bounds that order the packed queue, and on what
 /// the wave's pages mean. A change to any of those needs a new version too.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const CHECKSUM_BYTES: u64 = 8;
 
 /// Why a file cannot be resumed from.
@@ -24,11 +24,16 @@ pub enum CheckpointError {
     #[error("this is not a checkpoint")]
     NotACheckpoint,
     /// It is from a later release.
-    #[error("this checkpoint has format version {0}, and this program reads version {VERSION}")]
+    #[error(
+        "this checkpoint has format version {0}, and this program reads up to version {VERSION}"
+    )]
     Version(u32),
     /// It has been cut short or changed.
     #[error("this checkpoint is damaged")]
     Damaged,
+    /// Its flights and tables would not fit in memory.
+    #[error("this checkpoint is too large for the memory cap")]
+    BeyondMemory,
     /// It belongs to another job.
     #[error("this checkpoint was made with {0}")]
     Mismatch(&'static str),
@@ -115,6 +120,14 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Checks all of `file`, in little memory.
     pub fn open(file: impl Read + Seek + Send + 'static) -> Result<Checkpoint, CheckpointError> {
+        Checkpoint::open_within(file, u64::MAX)
+    }
+
+    /// The same, but it refuses one whose header cannot be held in `memory` bytes.
+    pub fn open_within(
+        file: impl Read + Seek + Send + 'static,
+        memory: u64,
+    ) -> Result<Checkpoint, CheckpointError> {
         let mut file = BufReader::with_capacity(64 << 10, file);
         let mut magic = Vec::new();
         file.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;
@@ -131,10 +144,14 @@ impl Checkpoint {
 
         file.seek(io::SeekFrom::Start(MAGIC.len() as u64))?;
         let version = file.read_u32::<LE>()?;
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(CheckpointError::Version(version));
         }
         let header_bytes = file.read_u64::<LE>()?;
+        // A digit and a comma can become 8 bytes, in a list that doubles as it grows.
+        if header_bytes.min(size) > (memory / 16).max(1 << 16) {
+            return Err(CheckpointError::BeyondMemory);
+        }
         let header: Header = serde_json::from_reader(file.by_ref().take(header_bytes))
             .map_err(|_| CheckpointError::Damaged)?;
         Ok(Checkpoint { header, search: Box::new(file) })
@@ -148,7 +165,18 @@ impl Checkpoint {
     /// Makes sure that it belongs to this job.
     pub fn check(&self, mission: &Mission, plan: &Plan) -> Result<(), CheckpointError> {
         let difference = self.header.fingerprint.difference(&Fingerprint::of(mission, plan));
-        difference.map_or(Ok(()), |difference| Err(CheckpointError::Mismatch(difference)))
+        difference.map_or(Ok(()), |difference| Err(CheckpointError::Mismatch(difference)))?;
+        let Header { progress, best, lower_bound, no_flight, .. } = &self.header;
+        let is_solution = |flight: &Flight| {
+            let Replay { complete, score, surplus, .. } = Replay::of(mission, flight);
+            complete
+                && surplus == 0
+                && plan.weights.of(score) >= *lower_bound
+                && no_flight.is_none()
+        };
+        let is_sound = best.iter().chain(&progress.flight).all(is_solution)
+            && progress.suits(mission.targets().len());
+        is_sound.then_some(()).ok_or(CheckpointError::Damaged)
     }
 }
 

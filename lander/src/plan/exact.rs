@@ -76,7 +76,12 @@ fn prove_by_wave(
         Err(stop) if stop.is_resumable() => {
             job.saver.save_search(job, progress, &wave).and(Err(stop))
         }
-        Err(failure) => Err(failure),
+        Err(failure) => {
+            if failure.is_shortage() {
+                let _the_last_checkpoint_stays = job.saver.save_search(job, progress, &wave);
+            }
+            Err(failure)
+        }
     }
 }
 
@@ -84,7 +89,9 @@ fn prove_by_wave(
 fn conclude<T>(job: &Job, outcome: Outcome<T>) -> Result<Option<T>, Halt> {
     match (&outcome, job.mission.targets()) {
         (Outcome::Solved(_), _) => {}
-        (Outcome::Impossible, _) if job.record.best().is_some() => {
+        (Outcome::Impossible | Outcome::Stopped { reason: Halt::Filtered, .. }, _)
+            if job.record.best().is_some() =>
+        {
             return Err(Halt::Contract("the proof missed a known flight"));
         }
         (Outcome::Impossible, &[target]) => job.record.prove_no_flight(NoFlight::Target(target)),

@@ -35,6 +35,17 @@ pub struct Progress {
     pub flight: Option<Flight>,
 }
 
+impl Progress {
+    /// Whether it can be that of a mission with so many targets.
+    pub fn suits(&self, targets: usize) -> bool {
+        let mut sorted = self.order.clone();
+        sorted.sort_unstable();
+        (sorted.is_empty() || sorted.into_iter().eq(0..targets))
+            && self.legs.iter().all(|leg| leg.from.max(leg.to) as usize <= targets)
+            && self.phases_done < 1 << 24
+    }
+}
+
 /// A flight as a path through the course of its own order.
 pub struct Flown<'a> {
     pub course: Course<'a>,

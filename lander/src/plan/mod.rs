@@ -25,7 +25,7 @@ use engine::{Halt, Run};
 
 pub use self::checkpoint::{Checkpoint, CheckpointError};
 use self::job::{Job, Progress};
-pub use self::needs::Needs;
+pub use self::needs::{Extent, Needs};
 pub use self::options::{Method, Options, Store};
 pub use self::record::{Best, NoFlight, Record};
 pub use self::saver::{CheckpointSink, Saver};
@@ -58,6 +58,11 @@ pub fn solve_and_save(
     run: &Run,
     saver: &Saver,
 ) -> Result<(), Halt> {
+    if !record.is_for(mission, plan.given_weights) || !plan.suits(mission) {
+        return Err(Halt::Contract(
+            "the plan and the record are not for one mission and its weights",
+        ));
+    }
     let job = Job { mission, plan, record, run, saver, gaps: OnceLock::new() };
     let mut progress = saver.resume(&job)?.unwrap_or_default();
     if let (Some(flight), 0) = (&plan.options.from, progress.phases_done) {
@@ -74,11 +79,34 @@ pub fn solve_and_save(
     }
 }
 
+/// Runs the phases up to the first flight that is worth pruning by.
+fn first_flight(mission: &Mission, plan: &Plan, record: &Record, run: &Run) -> Result<(), Halt> {
+    let job = Job { mission, plan, record, run, saver: &Saver::none(), gaps: OnceLock::new() };
+    let mut progress = Progress::default();
+    if let Some(flight) = &plan.options.from {
+        record.offer(flight.jets().to_vec())?;
+        progress.order = job.order_of(flight);
+    }
+    for phase in plan.first_round().into_iter().take_while(|&phase| phase != Phase::Prove) {
+        if record.no_flight().is_none() {
+            run.install(|| run_phase(phase, &job, &mut progress))?;
+            progress.flight = record.best().map(|best| best.flight);
+        }
+    }
+    Ok(())
+}
+
 fn run_phases(job: &Job, progress: &mut Progress) -> Result<(), Halt> {
     let record = job.record;
+    let sure_phases = job.plan.sure_phases().len();
     for phase in job.plan.phases().skip(progress.phases_done) {
         job.plan.method_of(phase).inspect(|&method| record.set_method(method));
-        run_phase(phase, job, progress)?;
+        match run_phase(phase, job, progress) {
+            Err(Halt::Memory) if progress.phases_done >= sure_phases => {
+                job.plan.narrowed(phase).map_or(Ok(()), |phase| run_phase(phase, job, progress))?
+            }
+            ended => ended?,
+        }
         job.saver.phase_done();
         progress.phases_done += 1;
         progress.flight = record.best().map(|best| best.flight);

@@ -1,13 +1,14 @@
-//! How much memory a plan needs, estimated from the map alone.
+//! How much memory a plan needs.
 
 use engine::memory::PAGE_BYTES;
 use engine::store::HashStore;
+use engine::{Cost, Halt, Run};
 
 use super::improve::{WINDOW_STATES, states_for};
-use super::{Method, Phase, Plan, Store};
+use super::{Phase, Plan, Record, Store};
 use crate::space::wave::Tile;
-use crate::space::{ClimbBound, Distances, State, Wave};
-use crate::world::Mission;
+use crate::space::{ClimbBound, Corners, Course, Distances, Stage, Stages, State, StepBound, Wave};
+use crate::world::{Cave, Mission, Square};
 
 const MIB: u64 = 1 << 20;
 const PAGE: u64 = PAGE_BYTES as u64;
@@ -15,36 +16,150 @@ const PAGE: u64 = PAGE_BYTES as u64;
 const LEAST_PAGES: u64 = 8 * MIB;
 /// What a page costs in RAM even while it is spilled, with its place in a directory.
 const INDEX_BYTES: u64 = 250;
+/// The same for a tile that the wave has left behind.
+const RETIRED_BYTES: u64 = 80;
 /// The index of a tile's mail while it is in the frontier, for each cost that a step can have.
 const MAIL_BYTES: u64 = 1_200;
 /// A square's array and its bits.
 const SQUARE_BYTES: u64 = 44_100 * 25 / 8;
 /// About the states that a search reaches in a square.
 const STATES_IN_SQUARE: usize = 30_000;
+/// In a passage one square high, the robot may crawl a pixel a step.
+const STEPS_A_SQUARE: u64 = 10;
 
-// For each step of a flight, as measured on caves: the flight's copies, the index of the tiles that
-// a beam has passed, and the pages that it keeps for the way back.
-const FLIGHT_BYTES: u64 = 100;
-const BEAM_INDEX_BYTES: u64 = 1_000;
+// For each step of a flight: its copies and the index of the way back, and its states where it is
+// searched around.
+const FLIGHT_BYTES: u64 = 50;
+const STATES_BYTES: u64 = 150;
+/// The pages that a beam keeps for the way back, for each square of the route.
 const BEAM_PAGE_BYTES: u64 = 20_000;
 
 /// Bytes of an engine's budget.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Needs {
-    /// What must stay in RAM. It is enough to work in.
+    /// What must stay in RAM. It is enough to finish.
     pub least: u64,
     /// What it takes to do without a spill file. It errs on the high side.
     pub ample: u64,
 }
 
+/// What decides the size of a search, beside the size of its map.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// The length of a flight, in squares.
+    route: u64,
+    /// The tiles, over all stages, that a proof enters, and the most that it has not left behind.
+    /// `None` if nothing is known of what it prunes.
+    proof: Option<(u64, u64)>,
+}
+
+impl Extent {
+    /// The most that the map allows: a route goes straight, or along the stone.
+    pub fn most(mission: &Mission) -> Extent {
+        let (cave, stops) = (mission.cave(), mission.targets().len() as u64 + 1);
+        let straight = (cave.width() + cave.height()) as u64 * stops.isqrt();
+        Extent { route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64), proof: None }
+    }
+
+    /// Narrows it down by measuring, as far as `run`'s budget allows. That takes a small part of
+    /// the time of the search.
+    pub fn measured(mission: &Mission, plan: &Plan, run: &Run) -> Result<Extent, Halt> {
+        let or =
+            |fallback| move |halt: Halt| if halt.is_shortage() { Ok(fallback) } else { Err(halt) };
+        let most = Extent::most(mission);
+        let routed = most.with_route(mission, run).or_else(or(most))?;
+        routed.with_proof(mission, plan, run).or_else(or(routed))
+    }
+
+    fn with_route(self, mission: &Mission, run: &Run) -> Result<Extent, Halt> {
+        let (cave, targets) = (mission.cave(), mission.targets());
+        let to_base = Distances::around(mission.base(), targets, 0, cave, Corners::Cut, run)?;
+        let distances =
+            || targets.iter().filter_map(|&target| to_base.known(target)).map(u64::from);
+        // A tour grows as the root of its stops.
+        let tour = distances().max().unwrap_or(0) as f64 * (targets.len() as f64).sqrt();
+        let route = 2 * distances().sum::<u64>().min(tour as u64);
+        Ok(Extent { route: route.min(self.route), ..self })
+    }
+
+    /// Finds the flight that `plan`'s proof will prune by, and counts what that leaves.
+    fn with_proof(self, mission: &Mission, plan: &Plan, run: &Run) -> Result<Extent, Halt> {
+        let is_pruned = plan.weights.step() > 0 && plan.store != Store::Hash;
+        let stages = Stages::any_order(mission);
+        let Some(stages) =
+            stages.filter(|_| is_pruned && plan.sure_phases().contains(&Phase::Prove))
+        else {
+            return Ok(self);
+        };
+        let record = Record::new(mission, plan.weights);
+        super::first_flight(mission, plan, &record, run)?;
+        let Some(cost) = record.cost() else {
+            return Ok(Extent { proof: record.no_flight().map(|_| (0, 0)), ..self });
+        };
+        let course = Course::new(mission, stages, plan.weights);
+        let most_steps = cost / Cost::from(plan.weights.step());
+        Ok(Extent { proof: Some(tiles_within(most_steps, &course, run)?), ..self })
+    }
+}
+
+/// About the number of edges between open squares and stone.
+fn shore(cave: &Cave) -> u64 {
+    let words = cave.words();
+    let edges_at = |distance: usize| {
+        let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
+        let beyond = |index| (word(index + 1) << 64 | word(index)) >> (distance % 64);
+        let differences =
+            (0..words.len()).map(|index| words[index] ^ beyond(index + distance / 64) as u64);
+        differences.map(|bits| u64::from(bits.count_ones())).sum::<u64>()
+    };
+    edges_at(1) + edges_at(cave.width() as usize)
+}
+
+/// A tile is entered no sooner than the bound allows, and is left behind when it is too late.
+fn tiles_within(most_steps: u64, course: &Course, run: &Run) -> Result<(u64, u64), Halt> {
+    const PERIODS: u64 = 1_000;
+    let bound = StepBound::new(course, run)?;
+    let period = |steps: u64| (steps * PERIODS / (most_steps + 1)) as usize;
+    let stages: Vec<_> = bound.stages_within(most_steps).collect();
+    // By period: the tiles entered, and those left behind.
+    let count = |stages: &&[Stage]| {
+        let mut counts = vec![[0_u64; 2]; PERIODS as usize];
+        for tile in stages.iter().flat_map(|&stage| Tile::all_in(course.cave, stage)) {
+            let least = |steps: fn(&StepBound, Stage, Square) -> u32| {
+                let open = tile.squares().filter(|&square| course.cave.is_open(square));
+                open.map(|square| u64::from(steps(&bound, tile.stage, square))).min()
+            };
+            let last =
+                least(StepBound::steps_to_go).and_then(|steps| most_steps.checked_sub(steps));
+            let first = last.and_then(|_| least(StepBound::steps_so_far));
+            if let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) {
+                counts[period(first)][0] += 1;
+                counts[period(last)][1] += 1;
+            }
+        }
+        Ok(counts)
+    };
+    let shares: Vec<_> = stages.chunks(stages.len() / 64 + 1).collect();
+    let counts = run.try_map(&shares, 0, count)?;
+    let (mut entered, mut left, mut most_live) = (0, 0, 0);
+    for period in 0..PERIODS as usize {
+        entered += counts.iter().map(|counts| counts[period][0]).sum::<u64>();
+        most_live = most_live.max(entered - left);
+        left += counts.iter().map(|counts| counts[period][1]).sum::<u64>();
+    }
+    Ok((entered, most_live))
+}
+
 impl Needs {
-    /// The needs of `plan`'s hungriest phase. Of `--keep-going`, one more round is counted.
-    pub fn of(mission: &Mission, plan: &Plan, threads: usize) -> Needs {
-        let sizes = Sizes::new(mission, plan, threads as u64);
+    /// No plan needs less.
+    pub const FLOOR: u64 = LEAST_PAGES;
+
+    /// The needs of `plan`'s hungriest phase.
+    pub fn of(mission: &Mission, plan: &Plan, extent: Extent, threads: usize) -> Needs {
+        let sizes = Sizes::new(mission, plan, extent, threads as u64);
         let always = sizes.steps * FLIGHT_BYTES + sizes.stops * 1_000;
-        let more = plan.options.keep_going.then(|| plan.later_round(1));
-        let phases = plan.first_round().into_iter().chain(more.into_iter().flatten());
-        phases.map(|phase| sizes.needs(phase)).fold(Needs::default(), |all, phase| Needs {
+        let phases = plan.sure_phases().into_iter().map(|phase| sizes.needs(phase));
+        phases.fold(Needs::default(), |all, phase| Needs {
             least: all.least.max(phase.least + always),
             ample: all.ample.max(phase.ample + always),
         })
@@ -57,11 +172,12 @@ impl Needs {
 
 struct Sizes<'a> {
     plan: &'a Plan,
+    extent: Extent,
     threads: u64,
     open_squares: u64,
     tiles: u64,
     stops: u64,
-    /// The likely length of a flight.
+    /// The most in a flight.
     steps: u64,
     /// One field of distances.
     field: u64,
@@ -72,19 +188,18 @@ struct Sizes<'a> {
 }
 
 impl<'a> Sizes<'a> {
-    fn new(mission: &Mission, plan: &'a Plan, threads: u64) -> Sizes<'a> {
+    fn new(mission: &Mission, plan: &'a Plan, extent: Extent, threads: u64) -> Sizes<'a> {
         let (cave, stops) = (mission.cave(), mission.targets().len() as u64 + 1);
         let open_squares = cave.open_squares() as u64;
-        // The first is the length of a tour of random points, and the second of a winding cave.
-        let likely_steps = (open_squares * stops).isqrt().max((open_squares / 10).min(20_000));
         let given_steps = plan.options.from.as_ref().map_or(0, |flight| flight.jets().len() as u64);
         Sizes {
             plan,
+            extent,
             threads,
             open_squares,
-            tiles: Tile::count_in(cave).min(open_squares.div_ceil(3)),
+            tiles: Tile::count_in(cave).min(open_squares),
             stops,
-            steps: likely_steps.max(given_steps),
+            steps: (extent.route * STEPS_A_SQUARE).max(given_steps),
             field: (Distances::bytes_in(cave) as u64).min(open_squares * 512 + MIB),
             climbs: ClimbBound::<1>::stage_bytes(cave) as u64,
             wave: threads * (Wave::THREAD_BYTES as u64 + 8 * PAGE) + 2 * MIB,
@@ -92,66 +207,65 @@ impl<'a> Sizes<'a> {
     }
 
     fn needs(&self, phase: Phase) -> Needs {
-        let Sizes { threads, open_squares, stops, steps, field, wave, .. } = *self;
-        let guide = stops.min(4) * field;
-        let beam = |width: u32| {
-            let tiles = (u64::from(width) + 8).pow(2).min(open_squares) * 4;
-            Needs::new(
-                guide + wave + steps * BEAM_INDEX_BYTES,
-                tiles * PAGE + steps * BEAM_PAGE_BYTES,
-            )
+        let Sizes { threads, open_squares, tiles, stops, steps, field, wave, .. } = *self;
+        let (guide, route) = (stops.min(4) * field, self.extent.route);
+        let beam = |width: u32, more: u64| {
+            let across = u64::from(width) + 8;
+            let live = (across.pow(2) / 2).min(tiles * stops);
+            let passed = (route * across * 2 / 5).min(tiles * stops);
+            let index = live * (INDEX_BYTES + self.mail_bytes()) + passed * RETIRED_BYTES;
+            Needs::new(guide + wave + index + more, 8 * live * PAGE + route * BEAM_PAGE_BYTES)
         };
         match phase {
             Phase::Survey | Phase::BoundTour | Phase::EstimateOrder => {
                 Needs::new(field, threads.min(stops) * field)
             }
             Phase::Rough => Needs::new(guide + hashed(WINDOW_STATES).max(wave), 0),
-            Phase::MeasureLegs | Phase::ChooseOrder { .. } => beam(1),
-            Phase::Beam { width } | Phase::Tube { width } => beam(width),
+            Phase::MeasureLegs | Phase::ChooseOrder { .. } => beam(self.plan.beam_like(4), 0),
+            Phase::Beam { width } => beam(width, 0),
+            Phase::Tube { width } => beam(width, steps * STATES_BYTES),
             // A stretch of the tube covers about 60 squares for each of the beam's width.
-            Phase::PackedTube { width } => {
-                Needs::new(0, open_squares.min(60 * u64::from(width)) * SQUARE_BYTES)
-            }
+            Phase::PackedTube { width } => Needs::new(
+                steps * STATES_BYTES,
+                open_squares.min(60 * u64::from(width)) * SQUARE_BYTES,
+            ),
             Phase::Improve { window, .. } => {
                 let search = hashed(states_for(self.plan, window));
-                Needs::new(search, (threads - 1) * search)
+                Needs::new(search + steps * STATES_BYTES, (threads - 1) * search)
             }
             Phase::Prove => self.proof(),
         }
     }
 
-    /// How many different costs a step can have.
-    fn step_costs(&self) -> u64 {
+    /// Mail waits for each cost that a step can have.
+    fn mail_bytes(&self) -> u64 {
         let weights = self.plan.weights;
-        (if weights.fuel() > 0 { 3 } else { 1 }) * (if weights.wall() > 0 { 2 } else { 1 })
+        MAIL_BYTES * if weights.fuel() > 0 { 3 } else { 1 } * if weights.wall() > 0 { 2 } else { 1 }
     }
 
     fn proof(&self) -> Needs {
         let stages = self.plan.proof_work().unwrap_or(0) / self.open_squares;
-        let is_pruned = self.plan.weights.step() > 0;
-        let bound = if is_pruned { self.stops * self.field } else { 0 };
-        let (squares, tiles) = (self.open_squares * stages, self.tiles * stages);
+        let bound = if self.plan.weights.step() > 0 { self.stops * self.field } else { 0 };
         let has_climbs = self.plan.store == Store::Packed && self.plan.packs_by_climbs();
         let bound = bound + if has_climbs { stages * self.climbs } else { 0 };
-        let (pages, front) = match self.plan.store {
+        let (entered, live) =
+            self.extent.proof.unwrap_or((self.tiles * stages, self.tiles * stages));
+        // A tile has the area of just over five squares.
+        let squares = (self.open_squares * stages).min(entered * 21 / 4);
+        let (pages, index) = match self.plan.store {
             Store::Hash => {
-                return Needs {
-                    least: bound + LEAST_PAGES,
-                    ample: bound + squares * hashed(STATES_IN_SQUARE),
-                };
+                let ample = bound + self.open_squares * stages * hashed(STATES_IN_SQUARE);
+                return Needs { least: bound + LEAST_PAGES, ample };
             }
             Store::Packed => (squares * SQUARE_BYTES / PAGE, 0),
             Store::Bits | Store::Auto => {
                 // In each stage, the front is a band some 15 tiles deep across the cave.
-                let front = (15 * self.tiles.isqrt()).min(self.tiles) * stages;
-                (if is_pruned { 2 * front } else { tiles } + front, front)
+                let front = (15 * self.tiles.isqrt() * stages).min(live);
+                let retired = if self.plan.weights.step() > 0 { entered } else { 0 };
+                (live + front, front * self.mail_bytes() + retired * RETIRED_BYTES)
             }
         };
-        let index = pages * INDEX_BYTES + front * MAIL_BYTES * self.step_costs();
-        // A bound rules out most sets of many targets, so a user who asks for the proof may try.
-        let is_users_gamble = is_pruned && self.plan.options.method == Method::Exact;
-        let index = if is_users_gamble { index / (stages / 8).max(1) } else { index };
-        Needs::new(bound + self.wave + index, pages * PAGE)
+        Needs::new(bound + self.wave + index + pages * INDEX_BYTES, pages * PAGE)
     }
 }
 

@@ -70,7 +70,7 @@ impl<'a> Record<'a> {
 
     /// No flight costs less.
     pub fn lower_bound(&self) -> Cost {
-        self.known.lock().lower_bound * self.factor
+        self.known.lock().lower_bound.saturating_mul(self.factor)
     }
 
     /// Whether the best flight is proven to be a cheapest one.
@@ -86,6 +86,12 @@ impl<'a> Record<'a> {
     /// The method that is running or that ran last, and its store.
     pub fn method(&self) -> Option<(Method, Store)> {
         self.known.lock().method
+    }
+
+    pub(super) fn is_for(&self, mission: &Mission, weights: Weights) -> bool {
+        let (reduced, factor) = weights.in_lowest_terms();
+        (self.weights, self.factor) == (reduced, factor.into())
+            && (std::ptr::eq(self.mission, mission) || self.mission == mission)
     }
 
     pub(super) fn set_method(&self, method: (Method, Store)) {

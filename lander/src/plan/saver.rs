@@ -117,6 +117,12 @@ impl<'a> Saver<'a> {
                         return Outcome::Stopped { reason, lower_bound };
                     }
                 }
+                Outcome::Stopped { reason, lower_bound } if reason.is_shortage() => {
+                    job.record.raise_bound(lower_bound);
+                    // If this fails too, the last checkpoint stays.
+                    let _ = self.save_search(job, progress, search);
+                    return Outcome::Stopped { reason, lower_bound };
+                }
                 outcome => return outcome,
             }
         }

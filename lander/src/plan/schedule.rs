@@ -158,6 +158,39 @@ impl Plan {
         self.first_round().into_iter().chain(later_rounds.flat_map(|round| self.later_round(round)))
     }
 
+    /// The phases that must fit in the memory cap: those of `--keep-going` up to a proof that comes
+    /// soon, or else for one more round. Later ones give way.
+    pub(super) fn sure_phases(&self) -> Vec<Phase> {
+        let rounds = if self.is_modest_proof(64) { 6 } else { 1 };
+        let later = (1..=rounds)
+            .filter(|_| self.options.keep_going)
+            .flat_map(|round| self.later_round(round));
+        let mut phases: Vec<Phase> = self.first_round().into_iter().chain(later).collect();
+        phases.truncate(
+            phases
+                .iter()
+                .position(|&phase| phase == Phase::Prove)
+                .map_or(usize::MAX, |last| last + 1),
+        );
+        phases
+    }
+
+    /// `phase` as it was in the first round, for when it has outgrown the memory.
+    pub(super) fn narrowed(&self, phase: Phase) -> Option<Phase> {
+        let width = self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM));
+        match phase {
+            Phase::Beam { .. } => Some(Phase::Beam { width }),
+            Phase::Tube { .. } => Some(Phase::Tube { width }),
+            _ => None,
+        }
+    }
+
+    /// Whether it was made for a mission like this one.
+    pub(super) fn suits(&self, mission: &Mission) -> bool {
+        (self.rules, self.targets, self.open_squares)
+            == (mission.rules(), mission.targets().len(), mission.cave().open_squares() as u64)
+    }
+
     /// The squares times the stages of an exact search, if there can be one.
     pub(super) fn proof_work(&self) -> Option<u64> {
         (self.targets <= Stages::MAX_UNORDERED).then(|| self.open_squares << self.targets)

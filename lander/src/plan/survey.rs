@@ -5,7 +5,7 @@ use engine::Halt;
 use super::tour::Gaps;
 use super::{Job, NoFlight};
 use crate::space::{Corners, Distances, UNREACHABLE};
-use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS, Score};
+use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS, Score, Square};
 
 pub fn survey(job: &Job) -> Result<(), Halt> {
     let Job { mission, record, run, .. } = *job;
@@ -14,13 +14,30 @@ pub fn survey(job: &Job) -> Result<(), Halt> {
         Distances::around(mission.base(), mission.targets(), 0, mission.cave(), Corners::Cut, run)?;
     let distance = |&target| (to_base.from_touch_of(target, mission.cave()), target);
     let farthest = mission.targets().iter().map(distance).max();
+    let has_jumps = to_base.has_jumps;
     drop(to_base);
     match farthest {
         Some((UNREACHABLE, target)) => record.prove_no_flight(NoFlight::Target(target)),
         Some((distance, _)) => raise_bound(job, 2 * u64::from(distance)),
         None => {}
     }
+    if has_jumps && record.no_flight().is_none() && cut_off(job, Corners::Avoid)?.is_some() {
+        for corners in [Corners::JumpInward, Corners::JumpOutward] {
+            if let Some(target) = cut_off(job, corners)? {
+                record.prove_no_flight(NoFlight::Target(target));
+                break;
+            }
+        }
+    }
     Ok(())
+}
+
+/// A target that such moves do not join to the base.
+fn cut_off(job: &Job, corners: Corners) -> Result<Option<Square>, Halt> {
+    let Job { mission, run, .. } = *job;
+    let (cave, targets) = (mission.cave(), mission.targets());
+    let to_base = Distances::around(mission.base(), targets, 0, cave, corners, run)?;
+    Ok(targets.iter().copied().find(|&target| to_base.known(target).is_none()))
 }
 
 /// Bounds the steps by the shortest tour that there could be through all the stops.

@@ -57,6 +57,13 @@ impl StepBound {
         self.steps_to_go(self.stages.mirror(stage), square)
     }
 
+    /// The stages that a flight of at most `steps` can pass through, for stops in any order.
+    pub fn stages_within(&self, steps: u64) -> impl Iterator<Item = Stage> {
+        let least = |stage| u64::from(self.by_best_stop(stage, |_| 0));
+        let stages = (0..self.stages.done().0).map(Stage);
+        stages.filter(move |&stage| least(stage) + least(self.stages.mirror(stage)) <= steps)
+    }
+
     #[inline]
     fn by_best_stop(&self, stage: Stage, distance_to: impl Fn(usize) -> u32) -> u32 {
         let row = usize::from(stage.0) * self.to_stop.len();

@@ -4,6 +4,7 @@ use engine::memory::Reservation;
 use engine::{Halt, Run};
 use rustc_hash::FxHashSet;
 
+use super::run_up::may_jump;
 use crate::world::{Cave, Position, Square, Terrain};
 
 /// The distance of a square from which there is no way.
@@ -21,7 +22,15 @@ pub enum Corners {
     Cut,
     /// Never. These distances follow ways that a real robot can fly with ease.
     Avoid,
+    /// Only where a real robot has the run-up, on its way to the goal.
+    JumpInward,
+    /// The same, on its way from the goal.
+    JumpOutward,
 }
+
+/// The moves to a square's neighbours, those across an edge first.
+const MOVES: [(i32, i32); 8] =
+    [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
 
 /// For the squares around a goal, the moves that it takes to touch that goal.
 pub struct Distances {
@@ -30,6 +39,8 @@ pub struct Distances {
     blocks_across: usize,
     /// What is known of the squares not reached.
     beyond: u32,
+    /// Whether some square was reached by a jump between two stones.
+    pub has_jumps: bool,
     memory: Reservation,
 }
 
@@ -73,8 +84,13 @@ impl Distances {
         let blocks_across = (cave.width() / BLOCK_SIDE + 1) as usize;
         let blocks = blocks_across * (cave.height() / BLOCK_SIDE + 1) as usize;
         let memory = run.budget().reserve(blocks * size_of::<usize>())?;
-        let mut field =
-            Distances { blocks: vec![None; blocks], blocks_across, beyond: UNREACHABLE, memory };
+        let mut field = Distances {
+            blocks: vec![None; blocks],
+            blocks_across,
+            beyond: UNREACHABLE,
+            has_jumps: false,
+            memory,
+        };
 
         let (mut ring, mut next_ring) = (Vec::new(), Vec::new());
         for square in touching_squares(goal, cave) {
@@ -89,8 +105,14 @@ impl Distances {
             run.check()?;
             distance += 1;
             for square in ring.drain(..) {
-                for next in neighbours(square, cave, corners) {
-                    field.reach(next, distance, &mut next_ring)?;
+                let mut moves = field.unseen_moves(square);
+                while moves != 0 {
+                    let (right, down) = MOVES[moves.trailing_zeros() as usize];
+                    moves &= moves - 1;
+                    let next = square.offset(right, down);
+                    if cave.is_open(next) && field.passes(square, next, cave, corners) {
+                        field.reach(next, distance, &mut next_ring)?;
+                    }
                 }
             }
             std::mem::swap(&mut ring, &mut next_ring);
@@ -117,6 +139,42 @@ impl Distances {
     /// The least distance of a robot that touches `square`.
     pub fn from_touch_of(&self, square: Square, cave: &Cave) -> u32 {
         touching_squares(square, cave).map(|square| self.from(square)).fold(UNREACHABLE, u32::min)
+    }
+
+    /// A bit for each of [`MOVES`]: whether it leads to a square that has no distance yet.
+    #[inline]
+    fn unseen_moves(&self, square: Square) -> u8 {
+        #[inline(always)]
+        fn bits(is_unseen: impl Fn((i32, i32)) -> bool) -> u8 {
+            MOVES.iter().rev().fold(0, |bits, &by| bits << 1 | u8::from(is_unseen(by)))
+        }
+        let is_inner = |coordinate: i32| (1..BLOCK_SIDE - 1).contains(&(coordinate % BLOCK_SIDE));
+        let (block, place) = self.locate(square);
+        match &self.blocks[block] {
+            Some(block) if is_inner(square.x) && is_inner(square.y) => bits(|(right, down)| {
+                block[(place as i32 + down * BLOCK_SIDE + right) as usize % BLOCK_AREA] == UNSEEN
+            }),
+            _ => bits(|(right, down)| self.known(square.offset(right, down)).is_none()),
+        }
+    }
+
+    /// Whether the stone beside it allows a move between two open neighbours.
+    #[inline]
+    fn passes(&mut self, from: Square, to: Square, cave: &Cave, corners: Corners) -> bool {
+        if from.x == to.x || from.y == to.y {
+            return true;
+        }
+        let sides = [Square { y: to.y, ..from }, Square { x: to.x, ..from }];
+        match (sides.map(|side| cave.is_open(side)), corners) {
+            (open, Corners::Avoid) => open == [true; 2],
+            ([true, _] | [_, true], _) => true,
+            (_, Corners::JumpInward) => may_jump(to, from, cave),
+            (_, Corners::JumpOutward) => may_jump(from, to, cave),
+            (_, Corners::Cut) => {
+                self.has_jumps = true;
+                true
+            }
+        }
     }
 
     #[inline]
@@ -149,17 +207,4 @@ fn touching_squares(goal: Square, cave: &Cave) -> impl Iterator<Item = Square> {
     let positions =
         [(x, y), (x - 1, y), (x, y - 1), (x - 1, y - 1)].map(|(x, y)| Position { x, y });
     positions.into_iter().filter(|&position| cave.fits(position)).map(Position::square)
-}
-
-/// The open squares that are one move from `square`, those across an edge first.
-#[inline]
-fn neighbours(square: Square, cave: &Cave, corners: Corners) -> impl Iterator<Item = Square> {
-    const MOVES: [(i32, i32); 8] =
-        [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
-    let around = cave.surroundings(square);
-    let is_move = move |&(right, down): &(i32, i32)| {
-        around.is_open(right, down)
-            && (corners == Corners::Cut || around.is_open(right, 0) && around.is_open(0, down))
-    };
-    MOVES.into_iter().filter(is_move).map(move |(right, down)| square.offset(right, down))
 }

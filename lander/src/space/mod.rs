@@ -12,6 +12,7 @@ mod filters;
 mod flight_space;
 mod guide;
 mod proof;
+mod run_up;
 mod stages;
 pub mod wave;
 mod window;

@@ -23,11 +23,11 @@ pub fn lock(path: &Path) -> Result<Claim, Failure> {
 }
 
 /// The checkpoint at `path`, if there is a file.
-pub fn open(path: &Path) -> Result<Option<Checkpoint>, Failure> {
+pub fn open(path: &Path, memory: u64) -> Result<Option<Checkpoint>, Failure> {
     refuse_non_file(path)?;
     let read = || match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        file => Ok(Some(Checkpoint::open(file?)?)),
+        file => Ok(Some(Checkpoint::open_within(file?, memory)?)),
     };
     refusal(path, read())
 }

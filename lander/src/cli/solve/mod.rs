@@ -48,7 +48,12 @@ impl Solve {
 
         let lock = self.checkpoint.as_deref().filter(|_| !self.dry_run).map(checkpoint::lock);
         let lock = lock.transpose()?;
-        let resumed = self.checkpoint.as_deref().map(checkpoint::open).transpose()?.flatten();
+        let resumed = self
+            .checkpoint
+            .as_deref()
+            .map(|path| checkpoint::open(path, cap.with_threads(1)))
+            .transpose()?
+            .flatten();
         if let Some(original) = resumed.as_ref().and_then(Checkpoint::started_from)
             && self.improves_in_place()
         {
@@ -58,7 +63,7 @@ impl Solve {
         if let Some((path, resumed)) = self.checkpoint.as_deref().zip(resumed.as_ref()) {
             checkpoint::check(path, resumed, &mission, &plan)?;
         }
-        let allotment = self.resources.allot(cap, &mission, &plan)?;
+        let allotment = self.resources.allot(cap, (&mission, &plan), self.dry_run, &run)?;
         allotment.check()?;
         if let Some(shortfall) = self.resources.shortfall(&allotment).filter(|_| !self.quiet) {
             output::message(shortfall);

@@ -68,7 +68,7 @@ impl StopReason {
             Some(Halt::Cancelled) => StopReason::Signal,
             Some(Halt::Memory | Halt::StateLimit) => StopReason::Memory,
             Some(Halt::SpillLimit { .. } | Halt::Disk { .. } | Halt::Io(_)) => StopReason::Disk,
-            Some(Halt::CostOverflow | Halt::Contract(_)) => StopReason::Error,
+            Some(_) => StopReason::Error,
         }
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use bytesize::{ByteSize, MIB};
 use engine::Run;
 use engine::memory::{Budget, Spill};
-use lander::plan::{Needs, Plan};
+use lander::plan::{Extent, Needs, Plan};
 use lander::world::Mission;
 
 use crate::cli::Failure;
@@ -96,7 +96,37 @@ impl ResourceArgs {
         Some(format!("`ulimit -v` or `ulimit -d` lowers the memory cap to {}", ByteSize(cap)))
     }
 
-    pub fn allot(&self, cap: Cap, mission: &Mission, plan: &Plan) -> Result<Allotment, Failure> {
+    /// Goes by the most that the map allows if that fits. If not, or if `is_exact`, it measures.
+    pub fn allot(
+        &self,
+        cap: Cap,
+        (mission, plan): (&Mission, &Plan),
+        is_exact: bool,
+        run: &Run,
+    ) -> Result<Allotment, Failure> {
+        let most = self.allot_for(Extent::most(mission), cap, mission, plan)?;
+        let has_all_threads = self.threads.is_some() || most.threads == machine::cores();
+        if most.least <= most.cap && has_all_threads && !is_exact {
+            return Ok(most);
+        }
+        // No job is accepted with less, and the cap that it needs should still be named.
+        let floor = Budget::process_cap_for(Needs::FLOOR, most.overhead);
+        let trial = Allotment { cap: most.cap.max(floor), spill: most.spill.clone(), ..most };
+        match Extent::measured(mission, plan, &trial.apply(run.clone())?) {
+            Ok(extent) => self.allot_for(extent, cap, mission, plan),
+            // The search will stop at once, with what its checkpoint or `--from` gives.
+            Err(stop) if stop.is_resumable() && !is_exact => Ok(Allotment { least: floor, ..most }),
+            Err(_) => Ok(most),
+        }
+    }
+
+    fn allot_for(
+        &self,
+        extent: Extent,
+        cap: Cap,
+        mission: &Mission,
+        plan: &Plan,
+    ) -> Result<Allotment, Failure> {
         let spill = self.spill()?;
         let with_threads = |threads: usize| {
             let overhead = PROGRAM_BYTES
@@ -104,7 +134,7 @@ impl ResourceArgs {
                 + size_of_val(mission.cave().words()) as u64;
             let as_cap =
                 |bytes: u64| Budget::process_cap_for(bytes, overhead).next_multiple_of(MIB);
-            let Needs { least, ample } = Needs::of(mission, plan, threads);
+            let Needs { least, ample } = Needs::of(mission, plan, extent, threads);
             Allotment {
                 cap: cap.with_threads(threads),
                 threads,

@@ -22,8 +22,8 @@ const TRIALS: usize = 8;
 /// What a flight from rest on one stop to a touch of another costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Leg {
-    from: u32,
-    to: u32,
+    pub from: u32,
+    pub to: u32,
     cost: Cost,
 }
 

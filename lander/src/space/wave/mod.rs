@@ -92,7 +92,14 @@ impl<'a> Wave<'a> {
 
     /// Finds the least cost of the course, if that is within `proof`'s known cost.
     pub fn prove(&mut self, mut proof: &Proof, run: &Run) -> Outcome<Goal> {
-        self.layers.search(&Forward { setting: self.setting, proof: Some(proof) }, &mut proof, run)
+        let kernel = Forward { setting: self.setting, proof: Some(proof) };
+        match self.layers.search(&kernel, &mut proof, run) {
+            // What a proof drops is no cheaper than the known flight.
+            Outcome::Stopped { reason, .. } => {
+                Outcome::Stopped { reason, lower_bound: self.layers.cost() }
+            }
+            outcome => outcome,
+        }
     }
 
     /// The jets of a flight that costs no more than `goal`, the result of [`Wave::search`].
@@ -117,7 +124,17 @@ impl Resumable for Wave<'_> {
     }
 
     fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
-        self.layers.restore(reader)
+        self.layers.restore(reader)?;
+        let Course { cave, stages, .. } = self.setting.course;
+        let is_tile = |region| {
+            let tile = Tile::from(region);
+            tile.stage <= stages.done() && cave.contains(tile.corner().square())
+        };
+        let is_parcel =
+            |phase, bytes: &[u8]| phase <= Phase::Thrust as u8 && Planes::is_parcel(bytes);
+        let kernel = Forward { setting: self.setting, proof: None };
+        let is_sound = self.layers.is_sound(&kernel, is_tile, is_parcel)?;
+        is_sound.then_some(()).ok_or(Halt::Io("the saved search is damaged".into()))
     }
 }
 

@@ -189,6 +189,14 @@ impl<'a> Planes<'a> {
         Planes { planes: bytemuck::cast_slice(planes), motions: bytemuck::cast_slice(motions) }
     }
 
+    /// Whether `bytes`, which need not be aligned, can be a parcel.
+    pub fn is_parcel(bytes: &[u8]) -> bool {
+        let motions = &bytes[bytes.len() / Self::ENTRY_BYTES * size_of::<Plane>()..];
+        let is_motion =
+            |motion: &[u8; 2]| usize::from(u16::from_ne_bytes(*motion)) < Velocity::COUNT;
+        bytes.len().is_multiple_of(Self::ENTRY_BYTES) && motions.as_chunks().0.iter().all(is_motion)
+    }
+
     /// The two parts of each parcel that it takes to hold the list.
     #[inline(always)]
     pub fn parcels(self) -> impl Iterator<Item = [&'a [u8]; 2]> {

@@ -19,12 +19,15 @@ impl Tile {
     /// The most columns of squares that a tile's positions are in.
     pub const SQUARES_ACROSS: u32 = (COLUMNS / SQUARE_PIXELS) as u32 + 2;
 
-    /// The number of tiles that cover `cave` at one stage.
+    /// The tiles that cover `cave` at `stage`.
+    pub fn all_in(cave: &Cave, stage: Stage) -> impl Iterator<Item = Tile> {
+        Tile::around(Position { x: 0, y: 0 }, Cave::MAX_SIDE as i32 * SQUARE_PIXELS, stage, cave)
+    }
+
+    /// Their number.
     pub fn count_in(cave: &Cave) -> u64 {
-        let last = Tile::holding(
-            Square { x: cave.width() - 1, y: cave.height() - 1 }.corner(),
-            Stage::FIRST,
-        );
+        let corner = Square { x: cave.width() - 1, y: cave.height() - 1 }.corner();
+        let last = Tile::holding(corner, Stage::FIRST);
         (u64::from(last.row) + 1) * (u64::from(last.column) + 1)
     }
 

@@ -109,7 +109,10 @@ impl Advance<'_, '_> {
             for (motion, plane) in braking.drain() {
                 let (clear, blocked) = vectors.split(plane, table.clearance.clear_at(motion));
                 hit.add_if_any(vectors, motion, clear);
-                spare.push(vectors, motion, blocked);
+                // A robot at rest is never blocked, unless it comes from a damaged checkpoint.
+                if motion != Motion::REST {
+                    spare.push(vectors, motion, blocked);
+                }
             }
         }
     }
