@@ -7,7 +7,8 @@ use engine::{Improvable, Problem, Run};
 use lander::plan::{Options, Store};
 use lander::space::wave::VectorForm;
 use lander::space::{
-    ClimbBound, Course, FlightSpace, NoBound, Proof, Stages, State, StepBound, Wave,
+    ClimbBound, Corners, Course, Distances, FlightSpace, NoBound, Proof, Stages, State, StepBound,
+    Wave,
 };
 use lander::world::{Mission, Rules, Weights};
 use proptest::prelude::*;
@@ -42,6 +43,16 @@ proptest! {
             prop_assert_eq!(found.cost, goal.cost);
             prop_assert_eq!(&pruned.jets_to(&found, &run).unwrap(), &flight);
             prop_assert_eq!(wave().prove(&proof(goal.cost - 1), &run).into_result(), Ok(None));
+        }
+    }
+
+    #[test]
+    fn a_search_for_one_place_finds_the_distance_of_a_whole_flood(mission in prop_oneof![mission(90, 70, 1), roomy_mission(90, 70, 1)]) {
+        let (cave, base, targets, run) = (mission.cave(), mission.base(), mission.targets(), &Run::default());
+        for corners in [Corners::Cut, Corners::Avoid] {
+            let fields = [Distances::from_places(base, targets, cave, corners, run), Distances::around(base, targets, u32::MAX, cave, corners, run)];
+            let [quick, whole] = fields.map(|field| field.unwrap().from_touch_of(targets[0], cave));
+            prop_assert_eq!(quick, whole);
         }
     }
 

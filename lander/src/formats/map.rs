@@ -31,6 +31,6 @@ pub(super) fn solid_within(width: u32, height: u32, memory: u64) -> Result<Cave,
         return Err(Cause::SideOutOfRange(format!("{width} and {height}")));
     }
     let bytes = u64::from(width * height).div_ceil(8);
-    let cave = if bytes <= memory { Cave::try_solid(width, height) } else { None };
+    let cave = if bytes <= memory { Cave::solid(width, height) } else { None };
     cave.ok_or(Cause::MapBeyondMemory { width, height, bytes })
 }

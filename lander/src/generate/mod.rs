@@ -50,8 +50,11 @@ pub struct Recipe {
 /// Why a [`Recipe`] gives no mission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecipeError {
-    /// A side is 0 or beyond [`Cave::MAX_SIDE`].
-    #[error("the width and the height must each be from 1 to {}", Cave::MAX_SIDE)]
+    /// A side is 0 or beyond [`Cave::MAX_SIDE`], or the system has no memory for the cave.
+    #[error(
+        "the width and the height must each be from 1 to {}, and fit in memory",
+        Cave::MAX_SIDE
+    )]
     SideOutOfRange,
     /// The squares inside the outer wall are too few.
     #[error("a map of this size has room for the base and at most {most} targets")]
@@ -103,5 +106,5 @@ impl Recipe {
 
 /// Solid stone of the size of `cave`.
 fn solid_like(cave: &Cave) -> Cave {
-    Cave::solid(cave.width() as u32, cave.height() as u32).expect("a cave's sides are in range")
+    Cave::solid(cave.width() as u32, cave.height() as u32).expect("there was room for one")
 }

@@ -73,7 +73,7 @@ impl Extent {
 
     fn with_route(self, mission: &Mission, run: &Run) -> Result<Extent, Halt> {
         let (cave, targets) = (mission.cave(), mission.targets());
-        let to_base = Distances::around(mission.base(), targets, 0, cave, Corners::Cut, run)?;
+        let to_base = Distances::from_places(mission.base(), targets, cave, Corners::Cut, run)?;
         let distances =
             || targets.iter().filter_map(|&target| to_base.known(target)).map(u64::from);
         // A tour grows as the root of its stops.

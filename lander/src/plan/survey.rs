@@ -10,8 +10,13 @@ use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS, Score, Square};
 pub fn survey(job: &Job) -> Result<(), Halt> {
     let Job { mission, record, run, .. } = *job;
     raise_bound(job, 1);
-    let to_base =
-        Distances::around(mission.base(), mission.targets(), 0, mission.cave(), Corners::Cut, run)?;
+    let to_base = Distances::from_places(
+        mission.base(),
+        mission.targets(),
+        mission.cave(),
+        Corners::Cut,
+        run,
+    )?;
     let distance = |&target| (to_base.from_touch_of(target, mission.cave()), target);
     let farthest = mission.targets().iter().map(distance).max();
     let has_jumps = to_base.has_jumps;
@@ -36,7 +41,7 @@ pub fn survey(job: &Job) -> Result<(), Halt> {
 fn cut_off(job: &Job, corners: Corners) -> Result<Option<Square>, Halt> {
     let Job { mission, run, .. } = *job;
     let (cave, targets) = (mission.cave(), mission.targets());
-    let to_base = Distances::around(mission.base(), targets, 0, cave, corners, run)?;
+    let to_base = Distances::from_places(mission.base(), targets, cave, corners, run)?;
     Ok(targets.iter().copied().find(|&target| to_base.known(target).is_none()))
 }
 

@@ -2,7 +2,6 @@
 
 use engine::memory::Reservation;
 use engine::{Halt, Run};
-use rustc_hash::FxHashSet;
 
 use super::run_up::may_jump;
 use crate::world::{Cave, Position, Square, Terrain};
@@ -12,7 +11,11 @@ pub const UNREACHABLE: u32 = u32::MAX;
 
 const BLOCK_SIDE: i32 = 32;
 const BLOCK_AREA: usize = (BLOCK_SIDE * BLOCK_SIDE) as usize;
+/// The moves that a nearly straight way may waste.
+const SHORT_DETOUR: u32 = 32;
+// In place of a distance.
 const UNSEEN: u32 = u32::MAX;
+const STONE: u32 = u32::MAX - 1;
 
 /// Whether a diagonal move may pass stone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,15 +57,37 @@ impl Distances {
         corners: Corners,
         run: &Run,
     ) -> Result<Distances, Halt> {
-        let mut missing: FxHashSet<Square> = places.iter().copied().collect();
-        let mut radius = margin;
-        Distances::until(goal, cave, corners, run, |distance, ring| {
-            if !missing.is_empty() {
-                ring.iter().for_each(|square| _ = missing.remove(square));
-                radius = distance.saturating_add(margin);
+        let (mut missing, mut radius) = (places, margin);
+        Distances::until(goal, cave, corners, run, |field, distance, _| {
+            while let [place, rest @ ..] = missing
+                && field.known(*place).is_some()
+            {
+                (missing, radius) = (rest, distance.saturating_add(margin));
             }
             missing.is_empty() && distance >= radius
         })
+    }
+
+    /// Distances that are right for the touches of `places`, and perhaps for no other square. Where
+    /// the way to a single place is nearly straight, it looks at little else.
+    pub fn from_places(
+        goal: Square,
+        places: &[Square],
+        cave: &Cave,
+        corners: Corners,
+        run: &Run,
+    ) -> Result<Distances, Halt> {
+        if let &[place] = places {
+            let longest = goal.moves_to(place) + SHORT_DETOUR;
+            let field = Distances::until(goal, cave, corners, run, |field, distance, ring| {
+                ring.retain(|square| distance + square.moves_to(place) <= longest);
+                field.known(place).is_some()
+            })?;
+            if field.known(place).is_some() {
+                return Ok(field);
+            }
+        }
+        Distances::around(goal, places, 0, cave, corners, run)
     }
 
     /// The most of the budget that distances in `cave` can take.
@@ -73,13 +98,14 @@ impl Distances {
             * (size_of::<[u32; BLOCK_AREA]>() + size_of::<usize>())
     }
 
-    /// Spreads from `goal` ring by ring, until `enough` says so of a distance and its ring.
+    /// Spreads from `goal` ring by ring, until `enough` says so of the field, a distance
+    /// and its ring. It may also thin out the ring.
     pub fn until(
         goal: Square,
         cave: &Cave,
         corners: Corners,
         run: &Run,
-        mut enough: impl FnMut(u32, &[Square]) -> bool,
+        mut enough: impl FnMut(&Distances, u32, &mut Vec<Square>) -> bool,
     ) -> Result<Distances, Halt> {
         let blocks_across = (cave.width() / BLOCK_SIDE + 1) as usize;
         let blocks = blocks_across * (cave.height() / BLOCK_SIDE + 1) as usize;
@@ -94,24 +120,24 @@ impl Distances {
 
         let (mut ring, mut next_ring) = (Vec::new(), Vec::new());
         for square in touching_squares(goal, cave) {
-            field.reach(square, 0, &mut ring)?;
+            field.reach(square, 0, cave, &mut ring)?;
         }
         let mut distance = 0;
         while !ring.is_empty() {
-            if enough(distance, &ring) {
+            if enough(&field, distance, &mut ring) {
                 field.beyond = distance + 1;
                 break;
             }
             run.check()?;
             distance += 1;
             for square in ring.drain(..) {
-                let mut moves = field.unseen_moves(square);
-                while moves != 0 {
-                    let (right, down) = MOVES[moves.trailing_zeros() as usize];
-                    moves &= moves - 1;
-                    let next = square.offset(right, down);
-                    if cave.is_open(next) && field.passes(square, next, cave, corners) {
-                        field.reach(next, distance, &mut next_ring)?;
+                if !field.spread_in_open(square, distance, &mut next_ring) {
+                    for (right, down) in MOVES {
+                        let next = square.offset(right, down);
+                        if field.is_unseen(next, cave) && field.passes(square, next, cave, corners)
+                        {
+                            field.reach(next, distance, cave, &mut next_ring)?;
+                        }
                     }
                 }
             }
@@ -123,11 +149,16 @@ impl Distances {
     /// The distance from `square`, if the search reached it.
     #[inline]
     pub fn known(&self, square: Square) -> Option<u32> {
+        self.entry(square).filter(|&distance| distance < STONE)
+    }
+
+    #[inline(always)]
+    fn entry(&self, square: Square) -> Option<u32> {
         if (square.x as usize / BLOCK_SIDE as usize) >= self.blocks_across || square.y < 0 {
             return None;
         }
         let (block, place) = self.locate(square);
-        Some(self.blocks.get(block)?.as_ref()?[place]).filter(|&distance| distance != UNSEEN)
+        Some(self.blocks.get(block)?.as_ref()?[place])
     }
 
     /// The distance from `square`, or the least that it can be, or [`UNREACHABLE`].
@@ -141,21 +172,31 @@ impl Distances {
         touching_squares(square, cave).map(|square| self.from(square)).fold(UNREACHABLE, u32::min)
     }
 
-    /// A bit for each of [`MOVES`]: whether it leads to a square that has no distance yet.
-    #[inline]
-    fn unseen_moves(&self, square: Square) -> u8 {
-        #[inline(always)]
-        fn bits(is_unseen: impl Fn((i32, i32)) -> bool) -> u8 {
-            MOVES.iter().rev().fold(0, |bits, &by| bits << 1 | u8::from(is_unseen(by)))
-        }
+    #[inline(always)]
+    fn is_unseen(&self, square: Square, cave: &Cave) -> bool {
+        self.entry(square).map_or_else(|| cave.is_open(square), |entry| entry == UNSEEN)
+    }
+
+    /// Reaches the neighbours of `square`, if they are in its block and there is no stone to pass.
+    #[inline(always)]
+    fn spread_in_open(&mut self, square: Square, distance: u32, ring: &mut Vec<Square>) -> bool {
         let is_inner = |coordinate: i32| (1..BLOCK_SIDE - 1).contains(&(coordinate % BLOCK_SIDE));
         let (block, place) = self.locate(square);
-        match &self.blocks[block] {
-            Some(block) if is_inner(square.x) && is_inner(square.y) => bits(|(right, down)| {
-                block[(place as i32 + down * BLOCK_SIDE + right) as usize % BLOCK_AREA] == UNSEEN
-            }),
-            _ => bits(|(right, down)| self.known(square.offset(right, down)).is_none()),
+        let at = |(right, down)| (place as i32 + down * BLOCK_SIDE + right) as usize % BLOCK_AREA;
+        let Some(block) = &mut self.blocks[block] else { return false };
+        if !is_inner(square.x)
+            || !is_inner(square.y)
+            || MOVES[..4].iter().any(|&by| block[at(by)] == STONE)
+        {
+            return false;
         }
+        for by in MOVES {
+            if block[at(by)] == UNSEEN {
+                block[at(by)] = distance;
+                ring.push(square.offset(by.0, by.1));
+            }
+        }
+        true
     }
 
     /// Whether the stone beside it allows a move between two open neighbours.
@@ -164,8 +205,8 @@ impl Distances {
         if from.x == to.x || from.y == to.y {
             return true;
         }
-        let sides = [Square { y: to.y, ..from }, Square { x: to.x, ..from }];
-        match (sides.map(|side| cave.is_open(side)), corners) {
+        let is_open = |x, y| cave.is_open(Square { x, y });
+        match ([is_open(from.x, to.y), is_open(to.x, from.y)], corners) {
             (open, Corners::Avoid) => open == [true; 2],
             ([true, _] | [_, true], _) => true,
             (_, Corners::JumpInward) => may_jump(to, from, cave),
@@ -183,22 +224,40 @@ impl Distances {
         (y / side * self.blocks_across + x / side, y % side * side + x % side)
     }
 
-    #[inline]
-    fn reach(&mut self, square: Square, distance: u32, ring: &mut Vec<Square>) -> Result<(), Halt> {
+    #[inline(always)]
+    fn reach(
+        &mut self,
+        square: Square,
+        distance: u32,
+        cave: &Cave,
+        ring: &mut Vec<Square>,
+    ) -> Result<(), Halt> {
         let (block, place) = self.locate(square);
         let block = match &mut self.blocks[block] {
             Some(block) => block,
             missing => {
                 self.memory.resize(self.memory.bytes() + size_of::<[u32; BLOCK_AREA]>())?;
-                missing.insert(Box::new([UNSEEN; BLOCK_AREA]))
+                missing.insert(unseen_block(square, cave))
             }
         };
-        if block[place] == UNSEEN {
-            block[place] = distance;
-            ring.push(square);
-        }
+        block[place] = distance;
+        ring.push(square);
         Ok(())
     }
+}
+
+/// The block that holds `square`. With the stone marked in it, the search seldom reads the cave.
+#[cold]
+fn unseen_block(Square { x, y }: Square, cave: &Cave) -> Box<[u32; BLOCK_AREA]> {
+    let first = Square { x: x - x % BLOCK_SIDE, y: y - y % BLOCK_SIDE };
+    let mut block = Box::new([STONE; BLOCK_AREA]);
+    for (down, row) in (0..).zip(block.as_chunks_mut::<{ BLOCK_SIDE as usize }>().0) {
+        let open = cave.open_from(first.offset(0, down));
+        for (right, entry) in row.iter_mut().enumerate() {
+            *entry = if open & 1 << right == 0 { STONE } else { UNSEEN };
+        }
+    }
+    block
 }
 
 /// The squares that the robot's position can be in while it touches `goal`.

@@ -35,7 +35,7 @@ impl Improvable for FlightSpace<'_, NoBound> {
             let after = legs.last().map_or(0, |(next, after)| {
                 next.from_touch_of(goal, course.cave).saturating_add(*after)
             });
-            let is_far = |distance, _: &_| distance as usize >= window.len();
+            let is_far = |_: &_, distance, _: &mut _| distance as usize >= window.len();
             legs.push((Distances::until(goal, course.cave, Corners::Cut, run, is_far)?, after));
         }
         legs.reverse();

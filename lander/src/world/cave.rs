@@ -22,18 +22,9 @@ impl Cave {
     /// The most squares on a side.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// A cave of solid stone, or `None` if a side is 0 or beyond [`Cave::MAX_SIDE`].
+    /// A cave of solid stone, or `None` if a side is 0 or beyond [`Cave::MAX_SIDE`], or the system
+    /// has no memory for it.
     pub fn solid(width: u32, height: u32) -> Option<Cave> {
-        let allowed = 1..=Self::MAX_SIDE;
-        (allowed.contains(&width) && allowed.contains(&height)).then(|| Cave {
-            width: width as i32,
-            height: height as i32,
-            open: bitvec![u64, Lsb0; 0; (width * height) as usize],
-        })
-    }
-
-    /// Like [`Cave::solid`], but also `None` if the system has no memory for it.
-    pub fn try_solid(width: u32, height: u32) -> Option<Cave> {
         let allowed = 1..=Self::MAX_SIDE;
         let area = (allowed.contains(&width) && allowed.contains(&height))
             .then(|| (width * height) as usize)?;
@@ -115,6 +106,16 @@ impl Cave {
             let index = self.index(square);
             self.open.as_raw_slice()[index / 64] >> (index % 64) & 1 != 0
         }
+    }
+
+    /// A bit for each of 32 squares in a row, lowest first: whether it is open. `start` is not to
+    /// the left of the map.
+    #[inline]
+    pub fn open_from(&self, start: Square) -> u32 {
+        if !self.contains(start) {
+            return 0;
+        }
+        self.open[self.index(start)..][..(self.width - start.x).min(32) as usize].load_le()
     }
 
     /// The place of a square that is on the map, in reading order.

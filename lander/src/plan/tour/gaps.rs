@@ -47,7 +47,7 @@ impl Gaps {
         let row = |&stop: &Square| {
             let mut found = Vec::new();
             let mut radius = UNREACHABLE;
-            let field = Distances::until(stop, cave, corners, run, |distance, ring| {
+            let field = Distances::until(stop, cave, corners, run, |_, distance, ring| {
                 found.extend(ring.iter().filter_map(|square| numbers.get(square).copied()));
                 radius = if found.len() >= wanted { distance } else { radius };
                 radius != UNREACHABLE
