@@ -24,7 +24,7 @@ pub(super) fn any_tour(table: &impl CostTable, work: usize, run: &Run) -> Result
         }
     }
     let words = stops.div_ceil(64);
-    let states = (work / (stops * words)).min(MOST_STATES).max(2);
+    let states = (work / (stops * words)).clamp(2, MOST_STATES);
     memory.resize(memory.bytes() + states.min(1 << stops.min(30)) * (8 * words + 16))?;
     let outcome = best_first(&legs, &mut HashStore::new(run).at_most_states(states), run);
     let path = outcome.into_result()?.ok_or(Halt::NoTour)?;
