@@ -9,9 +9,11 @@ use criterion::{Criterion, SamplingMode, Throughput};
 use engine::layered::KeepAll;
 use engine::store::{HashStore, PackedStore};
 use engine::{Problem, Run, best_first};
+use lander::bounds::StepBound;
+use lander::model::{Course, FlightSpace, Stages, State};
 use lander::plan::{Method, Options, Plan, Record, solve};
-use lander::space::wave::VectorForm;
-use lander::space::{Course, FlightSpace, Stages, State, StepBound, Wave};
+use lander::wave::VectorForm;
+use lander::wave::Wave;
 use lander::world::{Jets, Mission, Weights};
 
 const EXAMPLE: &str = include_str!("../maps/example.txt");

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use lander::space::Wave;
+use lander::wave::Wave;
 use lander::world::Weights;
 
 use crate::support::{json, lander, root, shared};

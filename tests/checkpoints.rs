@@ -5,11 +5,10 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use engine::anytime::Checkpoints;
 use engine::memory::Budget;
 use engine::{Halt, Run};
-use lander::plan::{
-    Checkpoint, CheckpointSink, Options, Plan, Record, Saver, Store, solve_and_save,
-};
+use lander::plan::{Checkpoint, Options, Plan, Record, Store, solve_and_save};
 use lander::world::{Mission, Weights};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -135,31 +134,26 @@ fn resume_damaged(cases: u32) {
             bytes[place] = [0, 1, 0xff, 0x80, b'9', any, bytes[place] ^ 1][below(7)];
         }
         bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
-        let Ok(checkpoint) = Checkpoint::open(std::io::Cursor::new(bytes)) else { continue };
+        let Ok(checkpoint) = Checkpoint::open(std::io::Cursor::new(bytes), u64::MAX) else {
+            continue;
+        };
         let plan =
             Plan::new(&mission, Weights::STEPS, Options { store: *store, ..Options::default() });
         let (record, run) =
             (Record::new(&mission, Weights::STEPS), Run::new(Budget::new(64 << 20, None)));
-        let saver = Saver::new(&Nowhere, Duration::MAX, Some(checkpoint));
+        let checkpoints = Checkpoints { sink: None, resumed: Some(checkpoint.0) };
         let ended = solve_and_save(
             &mission,
             &plan.unwrap(),
             &record,
             &run.with_time_limit(Duration::from_secs(60)),
-            &saver,
+            checkpoints,
+            &|| Ok(()),
         );
         assert!(
             ended != Err(Halt::TimeLimit) && record.cost().is_none_or(|cost| cost >= 284),
             "{case}"
         );
-    }
-}
-
-struct Nowhere;
-
-impl CheckpointSink for Nowhere {
-    fn replace(&self, _: &dyn Fn(&mut dyn std::io::Write) -> Result<(), Halt>) -> Result<(), Halt> {
-        Ok(())
     }
 }
 

@@ -2,9 +2,11 @@
 
 use engine::layered::KeepAll;
 use engine::{Outcome, Problem, Run};
+use lander::bounds::StepBound;
+use lander::model::{Course, FlightSpace, Stages};
 use lander::plan::{Method, Options, Store};
-use lander::space::wave::VectorForm;
-use lander::space::{Course, FlightSpace, Stages, StepBound, Wave};
+use lander::wave::VectorForm;
+use lander::wave::Wave;
 use lander::world::{Jets, Mission, Robot, Square, Weights};
 use proptest::prelude::*;
 

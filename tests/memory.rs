@@ -166,7 +166,7 @@ fn a_flight_too_long_for_the_cap_is_refused_as_it_is_read() {
 /// Passages one square wide that wind through the whole map.
 fn serpentine(width: usize, rows: usize) -> String {
     let wall = |row: usize| {
-        if row % 2 == 0 {
+        if row.is_multiple_of(2) {
             "#".repeat(width - 1) + " "
         } else {
             " ".to_owned() + &"#".repeat(width - 1)
@@ -228,4 +228,13 @@ fn a_file_system_that_cannot_reserve_or_set_modes_still_takes_the_spill() {
         let report = json(&strace.assert().success());
         assert!(report["cost"] == 123 && report["spilled_bytes"] != 0, "{fault}: {report}");
     }
+}
+
+/// The flight that sizes a pruned proof is the run's own, so it is neither lost nor flown twice.
+#[test]
+fn a_proof_that_turns_out_too_large_for_the_cap_is_refused_with_its_first_flight_kept() {
+    let (folder, job) = (disk_folder(), "maps/tour-12.txt --method exact --threads 2");
+    let (flight, least) = (folder.path().join("flight"), least_cap(job));
+    let refused = solve_json(&format!("{job} --memory {}M -o", least - 1)).arg(&flight).assert();
+    assert!(stderr(&refused.code(2)).contains(&format!("--memory {least}MiB")) && flight.exists());
 }

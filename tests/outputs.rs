@@ -42,6 +42,15 @@ fn a_finished_run_keeps_a_cheaper_flight_and_prints_its_own() {
 }
 
 #[test]
+fn a_flight_file_that_is_too_long_to_judge_under_the_cap_stays() {
+    let shell = Shell::new();
+    shell.run("(lander solve map; head -c 400000 /dev/zero | tr '\\0' 0) > best").success();
+    let best = shell.read("best");
+    let run = shell.run("lander solve map --method rough --memory 36M -o best").success();
+    assert!(shell.read("best") == best && stderr(&run).contains("may have a cheaper flight"));
+}
+
+#[test]
 fn a_flight_file_that_changes_during_the_run_ends_with_the_cheaper_flight() {
     let shell = Shell::new();
     // The search waits until its trace has a reader. The pause can only make the test stricter.

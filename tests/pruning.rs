@@ -4,12 +4,11 @@ use std::time::Duration;
 
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
+use lander::bounds::{ClimbBound, Corners, Distances, NoBound, StepBound};
+use lander::model::{Course, FlightSpace, Stages, State};
 use lander::plan::{Options, Store};
-use lander::space::wave::VectorForm;
-use lander::space::{
-    ClimbBound, Corners, Course, Distances, FlightSpace, NoBound, Proof, Stages, State, StepBound,
-    Wave,
-};
+use lander::wave::VectorForm;
+use lander::wave::{Pruning, Wave};
 use lander::world::{Mission, Rules, Weights};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -35,7 +34,7 @@ proptest! {
         let flight = whole.jets_to(&goal, &run).unwrap();
         for is_sharp in [false, true] {
             let proof = |known_cost| {
-                let proof = Proof::new(&course, StepBound::new(&course, &run).unwrap(), known_cost);
+                let proof = Pruning::new(&course, StepBound::new(&course, &run).unwrap(), known_cost);
                 if is_sharp { proof.sharpened(&course, &run).unwrap() } else { proof }
             };
             let mut pruned = wave();
@@ -121,7 +120,7 @@ proptest! {
 fn a_proof_that_changes_its_bound_on_the_way_gives_the_same_flight() {
     let (mission, run): (Mission, _) = (map_text("cavern.txt").parse().unwrap(), Run::default());
     let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS);
-    let lax = || Proof::new(&course, StepBound::new(&course, &run).unwrap(), 262);
+    let lax = || Pruning::new(&course, StepBound::new(&course, &run).unwrap(), 262);
     let proofs = [lax().sharpened(&course, &run).unwrap(), lax()];
     let [steady, changing] = [&proofs[..1], &proofs].map(|proofs| {
         let mut wave = Wave::new(&course, VectorForm::default(), &run).unwrap();

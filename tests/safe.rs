@@ -3,7 +3,7 @@
 use std::fs;
 
 use lander::plan::{Method, Options, Store};
-use lander::space::Wave;
+use lander::wave::Wave;
 use lander::world::{Jets, Mission, Position, Robot, Rules, Velocity, Weights};
 use proptest::prelude::*;
 

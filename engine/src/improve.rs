@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::ops::RangeInclusive;
 
 use crate::outcome::add_costs;
-use crate::store::HashStore;
+use crate::search::store::HashStore;
 use crate::{Cost, DEAD_END, Halt, Outcome, Path, Problem, Run, best_first};
 
 /// A problem whose paths can be improved by [`improve`].

@@ -6,7 +6,9 @@
 //! and both end in an [`Outcome`].
 //!
 //! Where no exact search is affordable, [`improve`] makes any path cheaper, and [`tour`] orders stops.
+//! [`anytime`] chains any of these into a job that can be stopped and resumed.
 
+pub mod anytime;
 mod deadline;
 mod hashing;
 mod improve;
@@ -16,7 +18,6 @@ mod problem;
 mod run;
 mod search;
 mod snapshot;
-pub mod store;
 pub mod system;
 pub mod tour;
 mod trace;
@@ -27,8 +28,8 @@ pub use outcome::{Halt, Outcome, Path};
 pub use problem::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
 pub use run::{Progress, Run};
 pub use search::best_first::{best_first, solve};
-pub use search::layered;
 pub use search::partitioned::{partitioned_search, partitioned_search_cheaper_than};
+pub use search::{layered, store};
 pub use snapshot::Resumable;
 pub use trace::Trace;
 

@@ -45,7 +45,7 @@ impl<T> Outcome<T> {
 }
 
 /// A way from the start to a goal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Path<S> {
     /// Its states, the start and the goal included.
     pub states: Vec<S>,

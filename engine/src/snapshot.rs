@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use byteorder::{LE, ReadBytesExt, WriteBytesExt};
 
 use crate::Halt;
-use crate::memory::{Budget, PAGE_BYTES, Page, Parcel, Stream};
+use crate::memory::{Block, Budget, PAGE_BYTES, Page, Stream};
 
 /// The answer to saved bytes that no search could have written.
 pub(crate) fn damaged() -> Halt {
@@ -41,8 +41,8 @@ impl<'a> Encoder<'a> {
         items.try_for_each(|item| write(self, item))
     }
 
-    pub fn parcel(&mut self, parcel: &Parcel) -> Result<(), Halt> {
-        write_block(self.writer, parcel.copy(&mut self.buffer)?)
+    pub fn block(&mut self, block: &Block) -> Result<(), Halt> {
+        write_block(self.writer, block.copy(&mut self.buffer)?)
     }
 
     /// A page's bytes, less the zeros at its end.

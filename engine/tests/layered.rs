@@ -1,6 +1,8 @@
 //! `layered`, with a kernel whose regions are a graph's nodes.
 
-use engine::layered::{Address, Filter, KeepAll, Kernel, Layers, Region, Verdict, Visit};
+use engine::layered::{
+    Address, Beam, Bounded, Filter, Guide, KeepAll, Kernel, Layers, Region, Tube, Verdict, Visit,
+};
 use engine::{Cost, Halt, Outcome, Problem, Resumable, Run};
 use proptest::prelude::*;
 
@@ -61,7 +63,7 @@ proptest! {
 }
 
 #[test]
-fn a_search_that_has_lost_mail_never_says_that_there_is_no_path() {
+fn a_search_that_has_lost_states_never_says_that_there_is_no_path() {
     let (graph, run) = (Graph::new(vec![vec![(1, Cost::MAX)], vec![]]), Run::default());
     let mut layers = Layers::new(&run);
     layers.seed(Address { pass: 0, rank: 0 }, 0, &[&PAYLOAD]).unwrap();
@@ -74,7 +76,7 @@ fn a_search_that_has_lost_mail_never_says_that_there_is_no_path() {
 }
 
 #[test]
-fn a_filter_proves_nothing_once_it_has_dropped_mail_even_before_a_save() {
+fn a_filter_proves_nothing_once_it_has_dropped_states_even_before_a_save() {
     let graph = Graph::new(vec![vec![(1, 3), (2, 9)], vec![(3, 1)], vec![], vec![]]);
     let (run, mut saved) = (Run::default(), Vec::new());
     let mut layers = Layers::new(&run);
@@ -84,4 +86,28 @@ fn a_filter_proves_nothing_once_it_has_dropped_mail_even_before_a_save() {
     layers.save(&mut saved).unwrap();
     layers.restore(&mut &saved[..]).unwrap();
     assert_eq!(layers.search(&graph, &mut KeepAll, &run), stopped);
+}
+
+/// Nodes are as far from the goal as their numbers are below 4.
+struct ByNumber;
+
+impl Guide for ByNumber {
+    fn distance(&self, region: Region) -> Result<Option<u64>, Halt> {
+        Ok(Some(4 - region.0))
+    }
+}
+
+#[test]
+fn a_beam_a_tube_and_a_bound_each_keep_what_they_promise() {
+    // The way by node 1 is the cheaper, but the way by node 3 leads at first.
+    let graph = Graph::new(vec![vec![(1, 2), (3, 1)], vec![(4, 1)], vec![], vec![(4, 8)], vec![]]);
+    let beams = [1, 2].map(|width| search(&graph, Beam::new(ByNumber, width), 1));
+    let tubes = [1, 2].map(|closing| {
+        let regions =
+            [(0, 0), (1, closing), (3, 9), (4, 9)].map(|(node, cost)| (Region(node), cost));
+        search(&graph, Tube::new(regions, &Run::default()).unwrap(), 1)
+    });
+    let remaining_cost = |region| Ok(Cost::from(region != Region(4)));
+    let bounds = [2, 3].map(|limit| search(&graph, Bounded { limit, remaining_cost }, 1));
+    assert_eq!([beams, tubes, bounds], [[Some(9), Some(3)], [Some(9), Some(3)], [None, Some(3)]]);
 }

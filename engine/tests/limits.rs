@@ -174,15 +174,15 @@ fn a_kernel_may_send_while_it_has_its_mail_and_its_table_pinned() {
             return Ok(());
         }
         let mut inbox = visit.inbox();
-        inbox.try_for_each(|(_, parcel)| {
-            visit.send(0, Address { pass: 0, rank }, 0, &[&parcel.pin()?])
+        inbox.try_for_each(|(_, batch)| {
+            visit.send(0, Address { pass: 0, rank }, 0, &[&batch.pin()?])
         })
     };
     assert_eq!(search(&Run::new(Budget::new(8 * MIB, spill())), relay), Ok(true));
 }
 
 #[test]
-fn tiny_parcels_stay_under_the_cap() {
+fn tiny_batches_stay_under_the_cap() {
     alone(|| {
         let run = Run::new(Budget::for_process(48 * MIB, resident_bytes() + MIB, spill()));
         let flood = |visit: &mut Visit| {

@@ -1,5 +1,6 @@
 //! The engine's integration tests, one module a topic.
 
+mod anytime;
 mod best_first;
 mod graph;
 mod hash_store;

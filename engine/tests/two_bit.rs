@@ -112,7 +112,7 @@ fn binomials(n: u64) -> Vec<u64> {
 
 #[test]
 fn mail_that_outweighs_the_budget_is_sent_in_rounds() {
-    // The tables take 4 MiB, and the widest layer mails about 13.
+    // The tables take 4 MiB, and the widest layer sends about 13.
     let cube: Cube = Cube { dimensions: 22, spread: 4 };
     let run = Run::new(Budget::new(9 << 20, None)).with_threads(3.try_into().unwrap()).unwrap();
     assert_eq!(layer_sizes(&cube, &run), Ok(binomials(22)));

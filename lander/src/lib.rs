@@ -3,7 +3,15 @@
 
 pub mod formats;
 pub mod generate;
+mod methods;
 pub mod plan;
 pub mod render;
-pub mod space;
 pub mod world;
+
+// Only the benchmarks and the property tests reach into these.
+#[doc(hidden)]
+pub mod bounds;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
+pub mod wave;

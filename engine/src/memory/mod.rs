@@ -7,22 +7,22 @@
 //! - A [`Page`] is [`PAGE_BYTES`] that may leave RAM. Pages fill what reservations leave free.
 //!   When that is not enough, the coldest go to the spill file, and come back when next pinned.
 //!
-//! Tables are arrays of pages. Queues, frontiers and logs are [`Parcel`]s appended to pages.
+//! Tables are arrays of pages. Queues, frontiers and logs are [`Block`]s appended to pages.
 
+mod block;
 mod budget;
 mod frames;
 mod ledger;
 mod page;
-mod parcel;
 mod pool;
 mod spill;
 mod spill_file;
 mod stream;
 mod watch;
 
+pub use block::{Block, BlockWriter};
 pub use budget::{Budget, Reservation};
 pub use page::{PAGE_BYTES, Page, PinMut, PinRef};
-pub use parcel::{Parcel, ParcelWriter};
 pub use spill::{Spill, SpillError};
 pub use spill_file::SpillStats;
 pub use stream::Stream;

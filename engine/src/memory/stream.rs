@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Budget, PAGE_BYTES, Parcel, ParcelWriter, Reservation};
+use super::{Block, BlockWriter, Budget, PAGE_BYTES, Reservation};
 use crate::Halt;
 
 /// Records gather on the heap until there are this many bytes, so a short stream needs no page.
@@ -10,9 +10,9 @@ const TAIL_BYTES: usize = 4 << 10;
 
 /// Records in the order written, read back in *blocks* that each hold whole records.
 pub struct Stream {
-    blocks: VecDeque<Parcel>,
+    blocks: VecDeque<Block>,
     tail: Vec<u8>,
-    writer: ParcelWriter,
+    writer: BlockWriter,
     size: u64,
     heap: Reservation,
 }
@@ -23,7 +23,7 @@ impl Stream {
 
     /// An empty stream.
     pub fn new(budget: &Budget) -> Stream {
-        let (writer, heap) = (ParcelWriter::default(), Reservation::empty(budget));
+        let (writer, heap) = (BlockWriter::default(), Reservation::empty(budget));
         Stream { blocks: VecDeque::new(), tail: Vec::new(), writer, size: 0, heap }
     }
 
@@ -56,7 +56,7 @@ impl Stream {
         let capacity = (self.tail.len() + len).next_power_of_two().min(TAIL_BYTES);
         let capacity = capacity.max(self.tail.capacity());
         // Twice the fixed part, for the gaps in whatever collection holds the stream.
-        let index = self.blocks.capacity() * size_of::<Parcel>();
+        let index = self.blocks.capacity() * size_of::<Block>();
         self.heap.resize(2 * size_of::<Stream>() + capacity + index)?;
         self.tail.reserve_exact(capacity - self.tail.len());
         Ok(())
@@ -71,14 +71,14 @@ impl Stream {
     #[inline]
     pub fn read<T>(&self, block: usize, read: impl FnOnce(&[u8]) -> T) -> Result<T, Halt> {
         Ok(match self.blocks.get(block) {
-            Some(parcel) => read(&parcel.pin()?),
+            Some(block) => read(&block.pin()?),
             None => read(&self.tail),
         })
     }
 
     /// Copies a block to the start of `buffer`, without bringing it into the budget's RAM.
     pub(crate) fn copy<'a>(&'a self, block: usize, buffer: &'a mut [u8]) -> Result<&'a [u8], Halt> {
-        self.blocks.get(block).map_or(Ok(&self.tail), |parcel| parcel.copy(buffer))
+        self.blocks.get(block).map_or(Ok(&self.tail), |block| block.copy(buffer))
     }
 
     /// Lends each block in turn to `read`, and frees it. A block that fails stays, as the first.

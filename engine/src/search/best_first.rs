@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use crate::outcome::add_costs;
-use crate::store::{HashStore, Store};
+use crate::search::store::{HashStore, Store};
 use crate::{Halt, Outcome, Path, Problem, Run};
 
 /// Finds a cheapest path by [`best_first`] on a new [`HashStore`].

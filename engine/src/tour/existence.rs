@@ -4,7 +4,7 @@ use bitvec::prelude::*;
 
 use super::CostTable;
 use crate::memory::Reservation;
-use crate::store::HashStore;
+use crate::search::store::HashStore;
 use crate::{Cost, DEAD_END, Halt, Problem, Run, best_first};
 
 /// The order of some tour. It fails with [`Halt::NoTour`], or with [`Halt::StateLimit`] after about

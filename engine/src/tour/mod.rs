@@ -42,18 +42,5 @@ mod table;
 
 pub use annealing::{Annealing, anneal};
 pub use bound::lower_bound;
-pub use table::CostTable;
-
-use crate::Cost;
-
-/// A round trip that visits every stop once.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tour {
-    /// The stops as they are visited, beginning with stop 0.
-    pub order: Vec<usize>,
-    /// The sum of its legs, the one back to stop 0 included.
-    pub cost: Cost,
-}
-
-/// A cost, or a difference of costs. [`anneal`] refuses a table whose tours might not fit.
-type SignedCost = i64;
+use table::SignedCost;
+pub use table::{CostTable, Tour};

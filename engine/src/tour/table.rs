@@ -3,6 +3,18 @@
 use crate::memory::Reservation;
 use crate::{Cost, DEAD_END, Halt, Run};
 
+/// A round trip that visits every stop once.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Tour {
+    /// The stops as they are visited, beginning with stop 0.
+    pub order: Vec<usize>,
+    /// The sum of its legs, the one back to stop 0 included.
+    pub cost: Cost,
+}
+
+/// A cost, or a difference of costs. Annealing refuses a table whose tours might not fit.
+pub(super) type SignedCost = i64;
+
 /// A larger copy would miss the cache, and be no quicker than the original.
 const MAX_COPY_BYTES: usize = 4 << 20;
 

@@ -1,20 +1,20 @@
 //! The search as a kernel. The layer of cost `c` expands depth `c - 1` and marks depth `c`.
 //!
-//! The frontier is in the tables. A region that has waiting states is called by an empty parcel,
+//! The frontier is in the tables. A region that has waiting states is called by an empty batch,
 //! whose kind is the logarithm of their number.
 
 use parking_lot::Mutex;
 
 use super::depths::Depths;
-use super::envelopes::{Envelopes, MOST_ENVELOPES};
 use super::marks::{STATES_IN_WORD, WORDS, Waiting, Words};
+use super::outgoing::{MOST_BATCHES, Outgoing};
 use super::place::{OUT_OF_RANGE, Place};
 use super::rounds::{Allowance, Round, is_delivery, region_of};
 use crate::layered::{Address, KeepAll, Kernel, Layers, Region, Visit};
 use crate::memory::Reservation;
 use crate::{Cost, Halt, Numbered, Run};
 
-/// Expanding a state takes about as long as marking this many bytes of mail.
+/// Expanding a state takes about as long as marking this many bytes of successors.
 const WORK_OF_A_STATE: usize = 16;
 /// The same for scanning a table.
 const WORK_OF_A_SCAN: usize = 2 << 10;
@@ -27,10 +27,10 @@ pub(super) fn search<P: Numbered + Sync>(
     run: &Run,
 ) -> Result<Vec<u64>, Halt> {
     let mut layers = Layers::new(run);
-    let mut envelopes = Envelopes::default();
-    for batch in starts.chunks(MOST_ENVELOPES) {
-        batch.iter().for_each(|&start| envelopes.add(start));
-        envelopes.empty(|base, bytes| {
+    let mut outgoing = Outgoing::default();
+    for batch in starts.chunks(MOST_BATCHES) {
+        batch.iter().for_each(|&start| outgoing.add(start));
+        outgoing.empty(|base, bytes| {
             layers.seed(Round::FIRST.delivery(base.region()), half_of(base), &[bytes])
         })?;
     }
@@ -45,7 +45,7 @@ pub(super) fn search<P: Numbered + Sync>(
     Ok(kernel.sizes.into_inner().0)
 }
 
-/// The kind of a parcel of successors: the bit of their offsets that 16 have no room for.
+/// The kind of a batch of successors: the bit of their offsets that 16 have no room for.
 fn half_of(base: Place) -> u8 {
     (base.offset() >> 16) as u8
 }
@@ -59,7 +59,7 @@ struct TwoBit<'a, P> {
 }
 
 struct Scratch {
-    envelopes: Envelopes,
+    outgoing: Outgoing,
     /// The offsets of the states that are about to be expanded.
     batch: Vec<u32>,
 }
@@ -69,13 +69,13 @@ const BATCH_WORDS: usize = 128;
 impl<P: Numbered + Sync> Kernel for TwoBit<'_, P> {
     type Scratch = Scratch;
 
-    const SCRATCH_BYTES: usize = Envelopes::BYTES + BATCH_WORDS * STATES_IN_WORD * size_of::<u32>();
+    const SCRATCH_BYTES: usize = Outgoing::BYTES + BATCH_WORDS * STATES_IN_WORD * size_of::<u32>();
 
     const VISIT_PAGES: usize = 0;
 
     fn scratch(&self) -> Scratch {
         let batch = Vec::with_capacity(BATCH_WORDS * STATES_IN_WORD);
-        Scratch { envelopes: Envelopes::default(), batch }
+        Scratch { outgoing: Outgoing::default(), batch }
     }
 
     fn region(&self, address: Address) -> Region {
@@ -108,15 +108,15 @@ impl<P: Numbered + Sync> Kernel for TwoBit<'_, P> {
     }
 }
 
-/// Marks the states that were mailed here, and returns how many are new.
+/// Marks the states that were sent here, and returns how many are new.
 fn mark_inbox(visit: &Visit) -> Result<u64, Halt> {
     let (table, next) = (visit.table()?, Waiting::at(visit.cost()));
     let mut pin = table.pin_mut()?;
     let words: &mut Words = bytemuck::cast_mut(&mut *pin);
     let mut new_states = 0;
-    for (half, parcel) in visit.inbox() {
+    for (half, batch) in visit.inbox() {
         let base = usize::from(half & 1) << 16;
-        for &offset in bytemuck::cast_slice::<u8, u16>(&parcel.pin()?) {
+        for &offset in bytemuck::cast_slice::<u8, u16>(&batch.pin()?) {
             new_states += u64::from(next.offer(words, base + usize::from(offset)));
         }
     }
@@ -151,7 +151,7 @@ impl<P: Numbered> TwoBit<'_, P> {
             expanded += scratch.batch.len() as u64;
             new_states += self.expand_batch(scratch, words, visit)?;
         }
-        self.post(&mut scratch.envelopes, visit)?;
+        self.post(&mut scratch.outgoing, visit)?;
         visit.count_states(expanded);
         self.count(depth, expanded)?;
         Ok(new_states)
@@ -160,7 +160,7 @@ impl<P: Numbered> TwoBit<'_, P> {
     #[inline]
     fn expand_batch(
         &self,
-        Scratch { envelopes, batch }: &mut Scratch,
+        Scratch { outgoing, batch }: &mut Scratch,
         words: &mut Words,
         visit: &mut Visit,
     ) -> Result<u64, Halt> {
@@ -183,13 +183,13 @@ impl<P: Numbered> TwoBit<'_, P> {
                         Some(place) if place.region() == region => {
                             new_states += u64::from(next.offer(words, place.offset()));
                         }
-                        Some(place) => envelopes.add(place),
+                        Some(place) => outgoing.add(place),
                         None => all_in_range = false,
                     }
                 },
             );
-            if envelopes.are_full() {
-                self.post(envelopes, visit)?;
+            if outgoing.is_full() {
+                self.post(outgoing, visit)?;
             }
         }
         match (all_in_range, all_cost_one) {
@@ -199,9 +199,9 @@ impl<P: Numbered> TwoBit<'_, P> {
         }
     }
 
-    fn post(&self, envelopes: &mut Envelopes, visit: &mut Visit) -> Result<(), Halt> {
+    fn post(&self, outgoing: &mut Outgoing, visit: &mut Visit) -> Result<(), Halt> {
         let round = Round::of(visit.address());
-        envelopes.empty(|base, bytes| {
+        outgoing.empty(|base, bytes| {
             self.allowance.spend(bytes.len());
             visit.send(0, round.delivery(base.region()), half_of(base), &[bytes])
         })

@@ -5,7 +5,7 @@
 //! and the remaining cost play no part.
 //!
 //! The search is a kernel of [`layered`](crate::layered). Each range of 131,072 numbers has one
-//! page, so dense numbers take the least memory. Successors in other ranges are mailed at 2 bytes
+//! page, so dense numbers take the least memory. Successors in other ranges are sent at 2 bytes
 //! each and marked in batches, so a search that spills does not fault at random. It is fastest
 //! when most moves change only the low bits of a number.
 //!
@@ -38,10 +38,10 @@
 //! ```
 
 mod depths;
-mod envelopes;
 mod field;
 mod kernel;
 mod marks;
+mod outgoing;
 mod place;
 mod rounds;
 

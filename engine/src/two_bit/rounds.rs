@@ -1,7 +1,7 @@
 //! Cuts a layer into rounds, since all its successors at once could outweigh the tables.
 //!
-//! A round is two passes. In the first, regions expand until they have sent as much mail as the
-//! budget allows, and the others wait for the next round. In the second, the mail is marked.
+//! A round is two passes. In the first, regions expand until they have sent as many successors as the
+//! budget allows, and the others wait for the next round. In the second, those are marked.
 
 use parking_lot::Mutex;
 
@@ -9,8 +9,8 @@ use crate::Cost;
 use crate::layered::{Address, Region};
 use crate::memory::Budget;
 
-/// What a parcel takes beyond its bytes: its padding, and its entry in the mail's index.
-const POSTAGE_BYTES: u64 = 128;
+/// What a batch takes beyond its bytes: its padding, and its entry in the frontier's index.
+const OVERHEAD_BYTES: u64 = 128;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Round(u8);
@@ -41,7 +41,7 @@ pub(super) fn region_of(address: Address) -> Region {
     Region(if is_delivery(address) { !address.rank } else { address.rank })
 }
 
-/// The mail that the present round has sent.
+/// The successors that the present round has sent.
 #[derive(Default)]
 pub(super) struct Allowance(Mutex<Spent>);
 
@@ -67,7 +67,7 @@ impl Allowance {
         (spent.bytes > room / share && round != Round::LAST).then(|| Round(round.0 + 1))
     }
 
-    pub fn spend(&self, parcel_bytes: usize) {
-        self.0.lock().bytes += parcel_bytes as u64 + POSTAGE_BYTES;
+    pub fn spend(&self, batch_bytes: usize) {
+        self.0.lock().bytes += batch_bytes as u64 + OVERHEAD_BYTES;
     }
 }

@@ -94,7 +94,7 @@ impl fmt::Display for Weights {
 }
 
 /// What a flight used.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Score {
     /// Its length.
     pub steps: u64,

@@ -1,23 +1,7 @@
 //! What a layered search asks of its user.
 
-use super::Visit;
-use crate::{Cost, Halt};
-
-/// A part of the state space that has one table and is worked on as a whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Region(pub u64);
-
-/// Where mail goes, and when within a layer it is read.
-///
-/// The order affects only speed. A kernel with free moves does best to make their mail go to later
-/// addresses, and may give one region several addresses to that end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Address {
-    /// A layer's passes run one after another, the lowest that has mail first.
-    pub pass: u8,
-    /// The threads share a pass by ranges of ranks, and each goes through its range in order.
-    pub rank: u64,
-}
+use super::{Address, Region, Visit};
+use crate::Halt;
 
 /// Expands all the states of one region and one cost at a time.
 pub trait Kernel: Sync {
@@ -48,48 +32,16 @@ pub trait Kernel: Sync {
         false
     }
 
-    /// How much work a parcel of this kind and size causes, in bytes of ordinary mail. The threads
+    /// How much work a batch of this kind and size causes, in bytes of an ordinary batch. The threads
     /// share a pass by it.
     fn work(_kind: u8, bytes: usize) -> usize {
         bytes
     }
 
-    /// Reads an address's mail, updates its region's table, and mails the successors.
+    /// Reads an address's inbox, updates its region's table, and sends the successors.
     ///
     /// If it fails before it has the table, the visit is made again when the search goes on. If it
     /// fails later, the search has lost states and only stops. So leave it to the loop to heed the
     /// run's stops, which it does before each visit, unless a visit can take long.
     fn visit(&self, scratch: &mut Self::Scratch, visit: &mut Visit) -> Result<(), Halt>;
-}
-
-/// What to do with a region's mail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// Read it.
-    Keep,
-    /// Throw it away.
-    Drop,
-    /// Throw it away, and free the region's table. Every later verdict must be the same.
-    Retire,
-}
-
-/// Keeps a search to part of its space. Verdicts change only between layers, so the states found
-/// do not depend on the threads.
-pub trait Filter: Sync {
-    /// The verdict on `region` in the layer of `cost`.
-    fn verdict(&self, region: Region, cost: Cost) -> Result<Verdict, Halt>;
-
-    /// Learns which regions a finished layer reached for the first time, in no set order.
-    fn layer_done(&mut self, _entered: &[Region]) -> Result<(), Halt> {
-        Ok(())
-    }
-}
-
-/// The filter of a complete search.
-pub struct KeepAll;
-
-impl Filter for KeepAll {
-    fn verdict(&self, _: Region, _: Cost) -> Result<Verdict, Halt> {
-        Ok(Verdict::Keep)
-    }
 }

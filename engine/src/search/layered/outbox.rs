@@ -3,31 +3,31 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::mail::{BUNDLE_BYTES, Bundle, Letter, Turn, sweep_order};
-use super::notes::Notebook;
+use super::frontier::{BUCKET_BYTES, Batch, Bucket, Turn, sweep_order};
+use super::log::Log;
 use super::{Address, Region};
-use crate::memory::{Budget, ParcelWriter, Reservation};
+use crate::memory::{BlockWriter, Budget, Reservation};
 use crate::{Cost, Halt};
 
 /// A list may be half empty, and is copied to be sorted.
-const LETTER_BYTES: usize = 2 * size_of::<Letter>();
+const BATCH_BYTES: usize = 2 * size_of::<Batch>();
 
 pub(super) struct Outbox {
-    /// One for each cost still to come, so that a page's parcels are all freed in one layer.
-    writers: Vec<(Cost, ParcelWriter)>,
-    pub bundles: Vec<(Turn, Bundle)>,
-    /// Mail that the worker will reach in its present sweep.
+    /// One for each cost still to come, so that a page's blocks are all freed in one layer.
+    writers: Vec<(Cost, BlockWriter)>,
+    pub buckets: Vec<(Turn, Bucket)>,
+    /// Batches that the worker will reach in its present sweep.
     pub ahead: BinaryHeap<Soonest>,
-    pub notebook: Notebook,
+    pub log: Log,
     pub goals: Vec<Region>,
     pub states: u64,
     /// Bytes sent, less bytes read.
     pub net_bytes: i64,
-    /// Whether a filter has thrown mail away.
+    /// Whether a filter has dropped a batch.
     pub has_dropped: bool,
     /// Whether a visit has failed half-way.
     pub has_lost_states: bool,
-    /// The letters that this turn has added.
+    /// The batches that this turn has added.
     pub sent: usize,
     memory: Reservation,
 }
@@ -45,9 +45,9 @@ impl Outbox {
     pub fn new(budget: &Budget) -> Outbox {
         Outbox {
             writers: Vec::new(),
-            bundles: Vec::new(),
+            buckets: Vec::new(),
             ahead: BinaryHeap::new(),
-            notebook: Notebook::new(budget),
+            log: Log::new(budget),
             goals: Vec::new(),
             states: 0,
             net_bytes: 0,
@@ -68,22 +68,22 @@ impl Outbox {
         budget: &Budget,
     ) -> Result<(), Halt> {
         self.sent += 1;
-        self.memory.cover(self.sent * LETTER_BYTES + self.bundles.len() * BUNDLE_BYTES)?;
-        let parcel = entry(&mut self.writers, cost).write(parts, budget)?;
-        self.net_bytes += parcel.size() as i64;
+        self.memory.cover(self.sent * BATCH_BYTES + self.buckets.len() * BUCKET_BYTES)?;
+        let block = entry(&mut self.writers, cost).write(parts, budget)?;
+        self.net_bytes += block.size() as i64;
         let turn = Turn { cost, pass: to.pass };
-        let letter = Letter { key: sweep_order(to.rank, cost, sweep.alternate), kind, parcel };
-        if turn == sweep.turn && (sweep.key..=sweep.last_key).contains(&letter.key) {
-            self.ahead.push(Soonest(letter));
+        let batch = Batch { key: sweep_order(to.rank, cost, sweep.alternate), kind, block };
+        if turn == sweep.turn && (sweep.key..=sweep.last_key).contains(&batch.key) {
+            self.ahead.push(Soonest(batch));
         } else {
-            self.keep_for(turn, letter);
+            self.keep_for(turn, batch);
         }
         Ok(())
     }
 
     #[inline]
-    pub fn keep_for(&mut self, turn: Turn, letter: Letter) {
-        entry(&mut self.bundles, turn).push(letter);
+    pub fn keep_for(&mut self, turn: Turn, batch: Batch) {
+        entry(&mut self.buckets, turn).push(batch);
     }
 
     pub fn forget_layers_before(&mut self, cost: Cost) {
@@ -102,7 +102,7 @@ fn entry<K: PartialEq, V: Default>(pairs: &mut Vec<(K, V)>, key: K) -> &mut V {
 }
 
 /// Puts the least key on top of a heap.
-pub(super) struct Soonest(pub Letter);
+pub(super) struct Soonest(pub Batch);
 
 impl Ord for Soonest {
     fn cmp(&self, other: &Soonest) -> Ordering {

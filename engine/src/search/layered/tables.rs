@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Region;
 use crate::Halt;
-use crate::memory::{Budget, Page, Parcel, ParcelWriter, Reservation, map_bytes};
+use crate::memory::{Block, BlockWriter, Budget, Page, Reservation, map_bytes};
 use crate::snapshot::{Decoder, Encoder};
 
 pub(super) struct Tables {
@@ -17,8 +17,8 @@ pub(super) struct Tables {
     new: Mutex<FxHashMap<Region, Page>>,
     most_live: usize,
     made_since_retiring: usize,
-    kept: FxHashMap<Region, Parcel>,
-    kept_writer: ParcelWriter,
+    kept: FxHashMap<Region, Block>,
+    kept_writer: BlockWriter,
     memory: Reservation,
 }
 
@@ -30,7 +30,7 @@ impl Tables {
             most_live: 0,
             made_since_retiring: 0,
             kept: FxHashMap::default(),
-            kept_writer: ParcelWriter::default(),
+            kept_writer: BlockWriter::default(),
             memory: Reservation::empty(budget),
         }
     }
@@ -97,7 +97,7 @@ impl Tables {
         };
         match (self.live.get(&region), self.kept.get(&region)) {
             // A search that is resumed with a laxer filter may enter a retired region anew.
-            (_, Some(parcel)) => copy(&parcel.pin()?),
+            (_, Some(block)) => copy(&block.pin()?),
             (Some(page), None) => copy(&page.pin()?[..]),
             (None, None) => Ok(false),
         }
@@ -120,7 +120,7 @@ impl Tables {
         }
         out.list(self.kept.iter(), |out, (region, head)| {
             out.number(region.0)?;
-            out.parcel(head)
+            out.block(head)
         })
     }
 
@@ -143,6 +143,6 @@ impl Tables {
     fn cover(&mut self, more_kept: usize) -> Result<(), Halt> {
         // Removals leave tombstones, which can make the map grow once more than its length needs.
         let live = map_bytes::<Region, Page>(2 * self.most_live);
-        self.memory.cover(live + map_bytes::<Region, Parcel>(self.kept.len() + more_kept))
+        self.memory.cover(live + map_bytes::<Region, Block>(self.kept.len() + more_kept))
     }
 }

@@ -3,20 +3,20 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use super::mail::Letter;
+use super::frontier::Batch;
 use super::outbox::{Outbox, Sweep};
 use super::tables::Tables;
 use super::{Address, Region};
-use crate::memory::{Budget, Page, Parcel};
+use crate::memory::{Block, Budget, Page};
 use crate::outcome::add_costs;
 use crate::{Cost, Halt};
 
-/// One address's mail in one layer, with its region's table and the means to reply.
+/// One address's inbox in one layer, with its region's table and the means to send successors.
 pub struct Visit<'a> {
     pub(super) sweep: Sweep,
     pub(super) address: Address,
     pub(super) region: Region,
-    pub(super) inbox: &'a [Letter],
+    pub(super) inbox: &'a [Batch],
     pub(super) tables: &'a Tables,
     pub(super) outbox: &'a mut Outbox,
     pub(super) budget: &'a Budget,
@@ -39,10 +39,10 @@ impl<'a> Visit<'a> {
         self.region
     }
 
-    /// The parcels that have come, each with the kind that its sender gave it, in no set order.
+    /// The batches that have come, each with the kind that its sender gave it, in no set order.
     #[inline]
-    pub fn inbox(&self) -> impl Iterator<Item = (u8, &'a Parcel)> + use<'a> {
-        self.inbox.iter().map(|letter| (letter.kind, &letter.parcel))
+    pub fn inbox(&self) -> impl Iterator<Item = (u8, &'a Block)> + use<'a> {
+        self.inbox.iter().map(|batch| (batch.kind, &batch.block))
     }
 
     /// The region's table, which is all zeros at first.
@@ -51,7 +51,7 @@ impl<'a> Visit<'a> {
         self.tables.get_or_make(self.region).inspect(|_| self.has_table.set(true))
     }
 
-    /// Mails `parts` as one parcel, to be read in the layer that costs `delay` more than this.
+    /// Sends `parts` as one batch, to be read in the layer that costs `delay` more than this.
     #[inline]
     pub fn send(
         &mut self,
@@ -64,10 +64,10 @@ impl<'a> Visit<'a> {
         self.outbox.send(self.sweep, (cost, to), kind, parts, self.budget)
     }
 
-    /// Keeps `parts`, at most [`MAX_NOTE_BYTES`](super::MAX_NOTE_BYTES), as a note on this region
-    /// and cost. [`Layers::any_note`](super::Layers::any_note) finds it after the search.
-    pub fn note(&mut self, parts: &[&[u8]]) -> Result<(), Halt> {
-        self.outbox.notebook.add(self.sweep.turn.cost, self.region, parts)
+    /// Keeps `parts`, at most [`MAX_LOG_BYTES`](super::MAX_LOG_BYTES), in the log of this region
+    /// and cost. [`Layers::any_logged`](super::Layers::any_logged) finds it after the search.
+    pub fn log(&mut self, parts: &[&[u8]]) -> Result<(), Halt> {
+        self.outbox.log.add(self.sweep.turn.cost, self.region, parts)
     }
 
     /// Counts states that were reached for the first time.

@@ -2,18 +2,18 @@
 
 use std::collections::binary_heap::PeekMut;
 
-use super::mail::{Letter, Share, Turn, sweep_order};
+use super::frontier::{Batch, Share, Turn, sweep_order};
 use super::outbox::{Outbox, Sweep};
 use super::tables::Tables;
 use super::{Address, Filter, Kernel, Verdict, Visit};
 use crate::memory::Reservation;
 use crate::{Halt, Run};
 
-/// What each page of a visit may add to the index of the mail and of the pages.
+/// What each page of a visit may add to the index of the frontier and of the pages.
 const INDEX_BYTES: usize = 5 << 10;
 
 /// What the workers of a turn share.
-pub(super) struct Job<'a, K, F> {
+pub(super) struct Shared<'a, K, F> {
     pub kernel: &'a K,
     pub filter: &'a F,
     pub tables: &'a Tables,
@@ -27,7 +27,7 @@ pub(super) struct Job<'a, K, F> {
 pub(super) struct Worker<K: Kernel> {
     scratch: K::Scratch,
     pub outbox: Outbox,
-    inbox: Vec<Letter>,
+    inbox: Vec<Batch>,
     _memory: Reservation,
 }
 
@@ -42,73 +42,73 @@ impl<K: Kernel> Worker<K> {
         })
     }
 
-    /// Visits every address in `share`. After a stop, the unread mail is back in the outbox.
-    pub fn sweep(&mut self, job: &Job<K, impl Filter>, share: Share) -> Result<(), Halt> {
-        let mut letters = Vec::with_capacity(share.bundles.iter().map(Vec::len).sum());
-        share.bundles.into_iter().for_each(|bundle| letters.extend(bundle));
-        letters.sort_by_key(|letter| letter.key);
-        let mut letters = letters.into_iter();
-        self.outbox.forget_layers_before(job.turn.cost);
+    /// Visits every address in `share`. After a stop, the unread batches are back in the outbox.
+    pub fn sweep(&mut self, shared: &Shared<K, impl Filter>, share: Share) -> Result<(), Halt> {
+        let mut batches = Vec::with_capacity(share.buckets.iter().map(Vec::len).sum());
+        share.buckets.into_iter().for_each(|bucket| batches.extend(bucket));
+        batches.sort_by_key(|batch| batch.key);
+        let mut batches = batches.into_iter();
+        self.outbox.forget_layers_before(shared.turn.cost);
 
-        let result = self.visit_all(job, &mut letters, share.last_key);
+        let result = self.visit_all(shared, &mut batches, share.last_key);
 
         let ahead = std::mem::take(&mut self.outbox.ahead);
         let ahead = ahead.into_iter().map(|soonest| soonest.0);
-        for letter in self.inbox.drain(..).chain(letters).chain(ahead) {
-            self.outbox.keep_for(job.turn, letter);
+        for batch in self.inbox.drain(..).chain(batches).chain(ahead) {
+            self.outbox.keep_for(shared.turn, batch);
         }
-        for (_, bundle) in &mut self.outbox.bundles {
-            bundle.sort_by_key(|letter| letter.key);
-            bundle.shrink_to_fit();
+        for (_, bucket) in &mut self.outbox.buckets {
+            bucket.sort_by_key(|batch| batch.key);
+            bucket.shrink_to_fit();
         }
         result
     }
 
     fn visit_all(
         &mut self,
-        job: &Job<K, impl Filter>,
-        letters: &mut std::vec::IntoIter<Letter>,
+        shared: &Shared<K, impl Filter>,
+        batches: &mut std::vec::IntoIter<Batch>,
         last_key: u64,
     ) -> Result<(), Halt> {
-        let alternate = !job.kernel.needs_rising_ranks();
-        while let Some(key) = self.fill_inbox(letters) {
-            job.run.check()?;
-            let rank = sweep_order(key, job.turn.cost, alternate);
-            let address = Address { pass: job.turn.pass, rank };
-            let region = job.kernel.region(address);
-            if job.filter.verdict(region, job.turn.cost)? == Verdict::Keep {
-                let pages = job.workers * K::VISIT_PAGES;
-                job.run.budget().foresee(pages, pages * INDEX_BYTES)?;
+        let alternate = !shared.kernel.needs_rising_ranks();
+        while let Some(key) = self.fill_inbox(batches) {
+            shared.run.check()?;
+            let rank = sweep_order(key, shared.turn.cost, alternate);
+            let address = Address { pass: shared.turn.pass, rank };
+            let region = shared.kernel.region(address);
+            if shared.filter.verdict(region, shared.turn.cost)? == Verdict::Keep {
+                let pages = shared.workers * K::VISIT_PAGES;
+                shared.run.budget().foresee(pages, pages * INDEX_BYTES)?;
                 let mut visit = Visit {
-                    sweep: Sweep { turn: job.turn, key, last_key, alternate },
+                    sweep: Sweep { turn: shared.turn, key, last_key, alternate },
                     address,
                     region,
                     inbox: &self.inbox,
-                    tables: job.tables,
+                    tables: shared.tables,
                     outbox: &mut self.outbox,
-                    budget: job.run.budget(),
+                    budget: shared.run.budget(),
                     has_table: false.into(),
                 };
-                let visited = job.kernel.visit(&mut self.scratch, &mut visit);
+                let visited = shared.kernel.visit(&mut self.scratch, &mut visit);
                 self.outbox.has_lost_states |= visit.has_table.get() && visited.is_err();
                 visited?;
             } else {
                 self.outbox.has_dropped = true;
             }
-            let bytes: usize = self.inbox.drain(..).map(|letter| letter.parcel.size()).sum();
+            let bytes: usize = self.inbox.drain(..).map(|batch| batch.block.size()).sum();
             self.outbox.net_bytes -= bytes as i64;
         }
         Ok(())
     }
 
-    /// Moves the letters with the least key to the inbox, and returns that key.
+    /// Moves the batches with the least key to the inbox, and returns that key.
     #[inline]
-    fn fill_inbox(&mut self, letters: &mut std::vec::IntoIter<Letter>) -> Option<u64> {
+    fn fill_inbox(&mut self, batches: &mut std::vec::IntoIter<Batch>) -> Option<u64> {
         let ahead = &mut self.outbox.ahead;
-        let firsts = [letters.as_slice().first(), ahead.peek().map(|soonest| &soonest.0)];
-        let key = firsts.into_iter().flatten().map(|letter| letter.key).min()?;
-        let count = letters.as_slice().iter().take_while(|letter| letter.key == key).count();
-        self.inbox.extend(letters.take(count));
+        let firsts = [batches.as_slice().first(), ahead.peek().map(|soonest| &soonest.0)];
+        let key = firsts.into_iter().flatten().map(|batch| batch.key).min()?;
+        let count = batches.as_slice().iter().take_while(|batch| batch.key == key).count();
+        self.inbox.extend(batches.take(count));
         while let Some(soonest) = ahead.peek_mut().filter(|soonest| soonest.0.key == key) {
             self.inbox.push(PeekMut::pop(soonest).0);
         }

@@ -1,4 +1,4 @@
-//! A visit to a partition: drop the duplicates in its mail, log the rest, and expand them.
+//! A visit to a partition: drop the duplicates in its inbox, log the rest, and expand them.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::Pod;
 use parking_lot::Mutex;
 
-use super::batch::Batch;
+use super::candidates::Candidates;
+use super::exchange::Exchange;
 use super::log::Log;
+use super::node::{Node, NodeId, PARTITIONS, StateHash};
 use super::outgoing::Outgoing;
-use super::post::Post;
-use super::record::{PARTITIONS, Record, RecordId, StateHash};
 use crate::layered::{Address, Kernel, Layers, Visit};
 use crate::memory::{PAGE_BYTES, Reservation, Stream};
 use crate::outcome::add_costs;
@@ -29,29 +29,29 @@ pub(super) struct Partitions<'a, P: Problem> {
     pub least_beyond_limit: AtomicU64,
     run: &'a Run,
     logs: Vec<Mutex<Log<P::State>>>,
-    post: Post,
+    exchange: Exchange,
     /// The pass that first met a goal, and the least of the goals in it.
-    goal: Mutex<Option<(u8, RecordId)>>,
+    goal: Mutex<Option<(u8, NodeId)>>,
     bytes_for_thread: usize,
     _working_memory: Reservation,
 }
 
 impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
     pub fn new(problem: &'a P, cost_limit: Cost, run: &'a Run) -> Result<Self, Halt> {
-        if Record::<P::State>::BYTES > PAGE_BYTES {
+        if Node::<P::State>::BYTES > PAGE_BYTES {
             return Err(Halt::Contract("a state does not fit in a page"));
         }
         let share = run.budget().limit() / WORKING_SHARE / run.threads() as u64;
-        let for_few_records = 64 * size_of::<Record<P::State>>();
+        let for_few_nodes = 64 * size_of::<Node<P::State>>();
         let bytes_for_thread =
-            (share.clamp(WORKING_BYTES.start, WORKING_BYTES.end) as usize).max(for_few_records);
+            (share.clamp(WORKING_BYTES.start, WORKING_BYTES.end) as usize).max(for_few_nodes);
         Ok(Partitions {
             problem,
             cost_limit,
             least_beyond_limit: DEAD_END.into(),
             run,
             logs: (0..PARTITIONS).map(|_| Mutex::new(Log::new())).collect(),
-            post: Post::new(run.budget()),
+            exchange: Exchange::new(run.budget()),
             goal: Mutex::new(None),
             bytes_for_thread,
             _working_memory: run.budget().reserve(bytes_for_thread * run.threads())?,
@@ -59,11 +59,11 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
     }
 
     pub fn seed(&self, layers: &mut Layers) -> Result<(), Halt> {
-        let start = Record { state: self.problem.start(), cost: 0, parent: RecordId::NONE };
+        let start = Node { state: self.problem.start(), cost: 0, parent: NodeId::NONE };
         if self.estimate(&start.state, 0)?.is_none() {
             return Ok(());
         }
-        let mut bytes = vec![0; Record::<P::State>::BYTES];
+        let mut bytes = vec![0; Node::<P::State>::BYTES];
         start.write(&mut bytes);
         layers.seed(Address { pass: 0, rank: start.hash().partition() as u64 }, 0, &[&bytes])
     }
@@ -71,12 +71,12 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
     /// The way to the goal, if one was met.
     pub fn path(&self) -> Result<Option<Path<P::State>>, Halt> {
         let Some((_, goal)) = *self.goal.lock() else { return Ok(None) };
-        let read = |id: RecordId| self.logs[id.partition()].lock().get(id.position());
-        let mut record = read(goal)?;
-        let mut path = Path { states: vec![record.state], cost: record.cost.into() };
-        while record.parent != RecordId::NONE {
-            record = read(record.parent)?;
-            path.states.push(record.state);
+        let read = |id: NodeId| self.logs[id.partition()].lock().get(id.position());
+        let mut node = read(goal)?;
+        let mut path = Path { states: vec![node.state], cost: node.cost.into() };
+        while node.parent != NodeId::NONE {
+            node = read(node.parent)?;
+            path.states.push(node.state);
         }
         path.states.reverse();
         Ok(Some(path))
@@ -99,20 +99,20 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
         estimate.map(Some).map_err(|_| Halt::Contract("a path's cost does not fit in 32 bits"))
     }
 
-    /// Fills `batch` with the mail in `slices`, and says whether it all fitted.
+    /// Fills `candidates` with the nodes in `slices`, and says whether it all fitted.
     fn gather(
         visit: &Visit,
         collected: &Stream,
         slices: &Range<u32>,
-        batch: &mut Batch<P::State>,
+        candidates: &mut Candidates<P::State>,
     ) -> Result<bool, Halt> {
-        batch.clear();
+        candidates.clear();
         let mut fits = |bytes: &[u8]| {
-            let wanted = |record: &Record<P::State>| slices.contains(&record.hash().slice());
-            Record::read_all(bytes).filter(wanted).all(|record| batch.offer(record))
+            let wanted = |node: &Node<P::State>| slices.contains(&node.hash().slice());
+            Node::read_all(bytes).filter(wanted).all(|node| candidates.offer(node))
         };
-        for (_, parcel) in visit.inbox() {
-            if !fits(&parcel.pin()?) {
+        for (_, batch) in visit.inbox() {
+            if !fits(&batch.pin()?) {
                 return Ok(false);
             }
         }
@@ -126,31 +126,31 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
 
     fn expand(
         &self,
-        record: &Record<P::State>,
-        id: RecordId,
+        node: &Node<P::State>,
+        id: NodeId,
         outgoing: &mut Outgoing<P::State>,
         visit: &mut Visit,
     ) -> Result<(), Halt> {
-        if self.problem.is_goal(&record.state) {
+        if self.problem.is_goal(&node.state) {
             let (found, mut goal) = ((visit.address().pass, id), self.goal.lock());
             *goal = Some(goal.map_or(found, |other| other.min(found)));
             visit.found_goal();
             return Ok(());
         }
-        let mut mail = |state, move_cost| {
-            let cost = add_costs(record.cost.into(), move_cost)?;
+        let mut send = |state, move_cost| {
+            let cost = add_costs(node.cost.into(), move_cost)?;
             let Some(estimate) = self.estimate(&state, cost)? else { return Ok(()) };
             outgoing.add(
-                Record { state, cost: cost as u32, parent: id },
+                Node { state, cost: cost as u32, parent: id },
                 estimate,
-                &self.post,
+                &self.exchange,
                 visit,
             )
         };
         let mut result = Ok(());
-        self.problem.successors(&record.state, |state, move_cost| {
+        self.problem.successors(&node.state, |state, move_cost| {
             if result.is_ok() {
-                result = mail(state, move_cost);
+                result = send(state, move_cost);
             }
         });
         result
@@ -158,19 +158,23 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
 }
 
 impl<P: Problem<State: Pod + Send> + Sync> Kernel for Partitions<'_, P> {
-    type Scratch = (Batch<P::State>, Outgoing<P::State>);
+    type Scratch = (Candidates<P::State>, Outgoing<P::State>);
 
-    /// The parcel being written. The rest depends on the budget, and is reserved at the start.
+    /// The batch being written. The rest depends on the budget, and is reserved at the start.
     const SCRATCH_BYTES: usize = PAGE_BYTES;
 
     const VISIT_PAGES: usize = 0;
 
     fn scratch(&self) -> Self::Scratch {
         let for_outgoing = (self.bytes_for_thread / 8).min(MOST_OUTGOING_BYTES);
-        (Batch::within(self.bytes_for_thread - for_outgoing), Outgoing::within(for_outgoing))
+        (Candidates::within(self.bytes_for_thread - for_outgoing), Outgoing::within(for_outgoing))
     }
 
-    fn visit(&self, (batch, outgoing): &mut Self::Scratch, visit: &mut Visit) -> Result<(), Halt> {
+    fn visit(
+        &self,
+        (candidates, outgoing): &mut Self::Scratch,
+        visit: &mut Visit,
+    ) -> Result<(), Halt> {
         // The pass that meets a goal is finished, so that the threads do not decide which it is.
         if self.goal.lock().is_some_and(|(pass, _)| pass != visit.address().pass) {
             return Ok(());
@@ -178,28 +182,28 @@ impl<P: Problem<State: Pod + Send> + Sync> Kernel for Partitions<'_, P> {
         let partition = visit.address().rank as usize;
         let mut log = self.logs[partition].lock();
         let logged_before = log.len();
-        let collected = self.post.collect(visit);
-        let bytes = collected.size() as usize
-            + visit.inbox().map(|(_, parcel)| parcel.size()).sum::<usize>();
-        let batches = (bytes / Record::<P::State>::BYTES).div_ceil(batch.capacity()).max(1);
-        let (mut first, mut width) = (0, (StateHash::SLICES as usize).div_ceil(batches) as u32);
+        let collected = self.exchange.collect(visit);
+        let bytes =
+            collected.size() as usize + visit.inbox().map(|(_, batch)| batch.size()).sum::<usize>();
+        let loads = (bytes / Node::<P::State>::BYTES).div_ceil(candidates.capacity()).max(1);
+        let (mut first, mut width) = (0, (StateHash::SLICES as usize).div_ceil(loads) as u32);
         while first < StateHash::SLICES {
             self.run.check()?;
             let slices = first..first + width;
-            if !Self::gather(visit, &collected, &slices, batch)? {
+            if !Self::gather(visit, &collected, &slices, candidates)? {
                 width = Some(width / 2).filter(|&half| half > 0).ok_or(Halt::Memory)?;
                 continue;
             }
-            log.scan(logged_before, self.run, |expanded| batch.strike(expanded))?;
-            let (survivors, first_position) = (batch.survivors(), log.len());
+            log.scan(logged_before, self.run, |expanded| candidates.strike(expanded))?;
+            let (survivors, first_position) = (candidates.survivors(), log.len());
             log.append(survivors, self.run.budget())?;
             visit.count_states(survivors.len() as u64);
-            for (record, position) in survivors.iter().zip(first_position..) {
+            for (node, position) in survivors.iter().zip(first_position..) {
                 self.run.check()?;
-                self.expand(record, RecordId::new(partition, position)?, outgoing, visit)?;
+                self.expand(node, NodeId::new(partition, position)?, outgoing, visit)?;
             }
             first = slices.end;
         }
-        outgoing.send(&self.post, visit)
+        outgoing.send(&self.exchange, visit)
     }
 }

@@ -4,59 +4,54 @@ use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
-use super::record::Record;
+use super::node::Node;
 use crate::memory::{Budget, PAGE_BYTES, Page};
 use crate::{Halt, Run};
 
-/// Unlike a stream, it finds a record by its position, which is how the path is read back.
+/// Unlike a stream, it finds a node by its position, which is how the path is read back.
 pub(super) struct Log<S> {
     pages: Vec<Page>,
     len: usize,
-    records: PhantomData<S>,
+    nodes: PhantomData<S>,
 }
 
 impl<S: Pod> Log<S> {
-    const RECORDS_IN_PAGE: usize = PAGE_BYTES / Record::<S>::BYTES;
+    const RECORDS_IN_PAGE: usize = PAGE_BYTES / Node::<S>::BYTES;
 
     pub fn new() -> Log<S> {
-        Log { pages: Vec::new(), len: 0, records: PhantomData }
+        Log { pages: Vec::new(), len: 0, nodes: PhantomData }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    pub fn append(&mut self, mut records: &[Record<S>], budget: &Budget) -> Result<(), Halt> {
-        while !records.is_empty() {
+    pub fn append(&mut self, mut nodes: &[Node<S>], budget: &Budget) -> Result<(), Halt> {
+        while !nodes.is_empty() {
             let (page, used) = (self.len / Self::RECORDS_IN_PAGE, self.len % Self::RECORDS_IN_PAGE);
             if used == 0 {
                 self.pages.push(Page::zeroed(budget)?);
             }
-            let (now, later) = records.split_at(records.len().min(Self::RECORDS_IN_PAGE - used));
+            let (now, later) = nodes.split_at(nodes.len().min(Self::RECORDS_IN_PAGE - used));
             let mut bytes = self.pages[page].pin_mut()?;
-            let places = bytes.chunks_exact_mut(Record::<S>::BYTES).skip(used);
-            places.zip(now).for_each(|(place, record)| record.write(place));
+            let places = bytes.chunks_exact_mut(Node::<S>::BYTES).skip(used);
+            places.zip(now).for_each(|(place, node)| node.write(place));
             self.len += now.len();
-            records = later;
+            nodes = later;
         }
         Ok(())
     }
 
-    pub fn get(&self, position: usize) -> Result<Record<S>, Halt> {
+    pub fn get(&self, position: usize) -> Result<Node<S>, Halt> {
         let bytes = self.pages[position / Self::RECORDS_IN_PAGE].pin()?;
-        Ok(Record::read(&bytes[position % Self::RECORDS_IN_PAGE * Record::<S>::BYTES..]))
+        Ok(Node::read(&bytes[position % Self::RECORDS_IN_PAGE * Node::<S>::BYTES..]))
     }
 
-    /// Shows `read` the first `count` records.
-    pub fn scan(
-        &self,
-        count: usize,
-        run: &Run,
-        mut read: impl FnMut(Record<S>),
-    ) -> Result<(), Halt> {
+    /// Shows `read` the first `count` nodes.
+    pub fn scan(&self, count: usize, run: &Run, mut read: impl FnMut(Node<S>)) -> Result<(), Halt> {
         for (page, first) in self.pages.iter().zip((0..count).step_by(Self::RECORDS_IN_PAGE)) {
             run.check()?;
-            Record::read_all(&page.pin()?[..]).take(count - first).for_each(&mut read);
+            Node::read_all(&page.pin()?[..]).take(count - first).for_each(&mut read);
         }
         Ok(())
     }

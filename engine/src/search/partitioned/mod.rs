@@ -1,15 +1,15 @@
 //! Delayed duplicate detection in hash partitions, as a kernel of [`layered`](crate::layered).
 //!
 //! A layer holds the states of one estimated total cost. A successor is not looked up when it is
-//! made, but mailed to its partition. There a whole batch is checked in one pass over the states
+//! made, but sent to its partition. There a whole batch is checked in one pass over the states
 //! expanded before, so the disk is never searched for a single state.
 
-mod batch;
+mod candidates;
+mod exchange;
 mod kernel;
 mod log;
+mod node;
 mod outgoing;
-mod post;
-mod record;
 
 use bytemuck::Pod;
 
@@ -29,7 +29,7 @@ use crate::{Cost, DEAD_END, Halt, Outcome, Path, Problem, Run};
 ///
 /// Each step away from the start reads all the expanded states again, and several times if its new
 /// states are more than a few times the budget. So this suits spaces that are wide rather than
-/// deep, and [`HashStore`](crate::store::HashStore) is quicker for those that fit in RAM.
+/// deep, and [`HashStore`](crate::search::store::HashStore) is quicker for those that fit in RAM.
 ///
 /// ```
 /// use engine::memory::{Budget, Spill};

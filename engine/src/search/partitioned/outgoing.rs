@@ -2,16 +2,16 @@
 
 use bytemuck::Pod;
 
-use super::post::Post;
-use super::record::Record;
+use super::exchange::Exchange;
+use super::node::Node;
 use crate::layered::Visit;
 use crate::memory::PAGE_BYTES;
 use crate::{Cost, Halt};
 
 pub(super) struct Outgoing<S> {
-    waiting: Vec<(Destination, Record<S>)>,
+    waiting: Vec<(Destination, Node<S>)>,
     capacity: usize,
-    parcel: Vec<u8>,
+    batch: Vec<u8>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,37 +21,37 @@ struct Destination {
 }
 
 impl<S: Pod> Outgoing<S> {
-    /// Takes at most `bytes` or one record, and a page.
+    /// Takes at most `bytes` or one node, and a page.
     pub fn within(bytes: usize) -> Outgoing<S> {
-        let capacity = (bytes / size_of::<(Destination, Record<S>)>()).max(1);
-        let parcel = vec![0; PAGE_BYTES];
-        Outgoing { waiting: Vec::with_capacity(capacity), capacity, parcel }
+        let capacity = (bytes / size_of::<(Destination, Node<S>)>()).max(1);
+        let batch = vec![0; PAGE_BYTES];
+        Outgoing { waiting: Vec::with_capacity(capacity), capacity, batch }
     }
 
-    /// Has `record` read in the layer of `estimate`, or in this one if that has passed.
+    /// Has `node` read in the layer of `estimate`, or in this one if that has passed.
     #[inline]
     pub fn add(
         &mut self,
-        record: Record<S>,
+        node: Node<S>,
         estimate: u32,
-        post: &Post,
+        exchange: &Exchange,
         visit: &mut Visit,
     ) -> Result<(), Halt> {
         let delay = Cost::from(estimate).saturating_sub(visit.cost()) as u32;
-        let partition = record.hash().partition() as u32;
-        self.waiting.push((Destination { delay, partition }, record));
-        if self.waiting.len() == self.capacity { self.send(post, visit) } else { Ok(()) }
+        let partition = node.hash().partition() as u32;
+        self.waiting.push((Destination { delay, partition }, node));
+        if self.waiting.len() == self.capacity { self.send(exchange, visit) } else { Ok(()) }
     }
 
-    pub fn send(&mut self, post: &Post, visit: &mut Visit) -> Result<(), Halt> {
+    pub fn send(&mut self, exchange: &Exchange, visit: &mut Visit) -> Result<(), Halt> {
         self.waiting.sort_unstable_by_key(|&(destination, _)| destination);
         let groups = self.waiting.chunk_by(|a, b| a.0 == b.0);
-        for group in groups.flat_map(|group| group.chunks(PAGE_BYTES / Record::<S>::BYTES)) {
-            let parcel = &mut self.parcel[..group.len() * Record::<S>::BYTES];
-            let places = parcel.chunks_exact_mut(Record::<S>::BYTES);
-            places.zip(group).for_each(|(place, (_, record))| record.write(place));
+        for group in groups.flat_map(|group| group.chunks(PAGE_BYTES / Node::<S>::BYTES)) {
+            let batch = &mut self.batch[..group.len() * Node::<S>::BYTES];
+            let places = batch.chunks_exact_mut(Node::<S>::BYTES);
+            places.zip(group).for_each(|(place, (_, node))| node.write(place));
             let Destination { delay, partition } = group[0].0;
-            post.send(delay.into(), partition as usize, parcel, visit)?;
+            exchange.send(delay.into(), partition as usize, batch, visit)?;
         }
         self.waiting.clear();
         Ok(())

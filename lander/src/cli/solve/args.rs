@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use lander::formats::read_flight_within;
-use lander::plan::{Method, Options, Store};
-use lander::space::wave::VectorForm;
+use lander::plan::{Method, Options, Store, VectorForm};
 
 use super::resources::ResourceArgs;
 use crate::cli::Failure;

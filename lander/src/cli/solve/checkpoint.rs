@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use engine::Halt;
-use lander::plan::{Checkpoint, CheckpointSink, Plan, Record};
+use engine::anytime::Sink;
+use lander::plan::{Checkpoint, Plan, Record};
 use lander::world::Mission;
 
 use super::flight_file::FlightFile;
@@ -27,7 +28,7 @@ pub fn open(path: &Path, memory: u64) -> Result<Option<Checkpoint>, Failure> {
     refuse_non_file(path)?;
     let read = || match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        file => Ok(Some(Checkpoint::open_within(file?, memory)?)),
+        file => Ok(Some(Checkpoint::open(file?, memory)?)),
     };
     refusal(path, read())
 }
@@ -59,7 +60,7 @@ pub struct CheckpointFile<'a> {
     pub record: &'a Record<'a>,
 }
 
-impl CheckpointSink for CheckpointFile<'_> {
+impl Sink for CheckpointFile<'_> {
     fn replace(&self, write: &dyn Fn(&mut dyn Write) -> Result<(), Halt>) -> Result<(), Halt> {
         // The flight comes first, as the scheduler may not wait for a long checkpoint.
         self.flight_file.inspect(|file| file.update(self.record));

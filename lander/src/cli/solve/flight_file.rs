@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use lander::formats::read_flight_within;
+use lander::formats::{Cause, read_flight_within};
 use lander::plan::{Best, Record};
 use lander::world::{Flight, Mission, Replay, Score, Weights};
 use parking_lot::Mutex;
@@ -50,23 +50,30 @@ impl<'a> FlightFile<'a> {
         if self.file.is_stream() {
             signals::die_on_stop().map_err(Failure::system)?;
         }
-        let cheaper = self.offer(&best)?.inspect(|cost| {
-            output::message(format_args!(
-                "the -o file already has a cheaper flight, of cost {cost}, and is left as it is"
-            ));
+        let cheaper = self.offer(&best)?.inspect(|reason| {
+            output::message(format_args!("the -o file {reason}, and is left as it is"));
         });
         Ok(cheaper.is_none())
     }
 
-    /// Saves `best`, or gives the cost of a cheaper flight that is there. Another run may share the
+    /// Saves `best`, or says why what is there must stay. Another run may share the
     /// file, so it is read each time.
-    fn offer(&self, best: &Best) -> Result<Option<u64>, Failure> {
+    fn offer(&self, best: &Best) -> Result<Option<String>, Failure> {
         let mut cheaper = None;
         let mut is_wanted = || {
-            let Some(held) = self.read() else { return true };
+            let held = match self.read() {
+                Ok(Some(held)) => held,
+                Ok(None) => return true,
+                Err(error) => {
+                    cheaper =
+                        Some(format!("may have a cheaper flight but cannot be read ({error})"));
+                    return false;
+                }
+            };
             let Replay { complete, score, .. } = Replay::of(self.mission, &held);
             let cost = self.weights.of(score);
-            cheaper = (complete && cost < self.weights.of(best.score)).then_some(cost);
+            cheaper = (complete && cost < self.weights.of(best.score))
+                .then(|| format!("already has a cheaper flight, of cost {cost}"));
             cheaper.is_none() && held != best.flight
         };
         if is_wanted() {
@@ -75,8 +82,18 @@ impl<'a> FlightFile<'a> {
         Ok(cheaper)
     }
 
-    fn read(&self) -> Option<Flight> {
-        let file = (!self.file.is_stream()).then(|| File::open(self.file.path()))?.ok()?;
-        read_flight_within(BufReader::new(file), self.memory).ok()
+    /// `None` if the file is sure to hold no flight.
+    fn read(&self) -> anyhow::Result<Option<Flight>> {
+        if self.file.is_stream() || !self.file.path().try_exists()? {
+            return Ok(None);
+        }
+        match read_flight_within(BufReader::new(File::open(self.file.path())?), self.memory) {
+            Err(error)
+                if matches!(error.cause, Cause::Io(_) | Cause::FlightBeyondMemory(_)) =>
+            {
+                Err(error.into())
+            }
+            flight => Ok(flight.ok()),
+        }
     }
 }

@@ -10,12 +10,14 @@ mod resources;
 mod trace;
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Context;
-use engine::Run;
-use lander::plan::{Checkpoint, Plan, Record, Saver, solve_and_save};
-use lander::world::{Mission, Weights};
+use engine::anytime::{Checkpoints, Sink};
+use engine::{Halt, Run};
+use lander::plan::{Checkpoint, Plan, Record, solve_and_save};
+use lander::world::Mission;
 
 pub use self::args::Solve;
 use self::checkpoint::CheckpointFile;
@@ -23,6 +25,7 @@ use self::dry_run::DryRun;
 use self::flight_file::FlightFile;
 use self::progress::ProgressDisplay;
 use self::report::Report;
+use self::resources::Allotment;
 use self::trace::TraceFile;
 use super::destination::{Destination, refuse_overwriting};
 use super::source::Source;
@@ -57,7 +60,7 @@ impl Solve {
         if let Some(original) = resumed.as_ref().and_then(Checkpoint::started_from)
             && self.improves_in_place()
         {
-            options.from = Some(original.clone());
+            options.from = Some(original);
         }
         let plan = Plan::new(&mission, weights, options).map_err(Failure::bad_input)?;
         if let Some((path, resumed)) = self.checkpoint.as_deref().zip(resumed.as_ref()) {
@@ -73,7 +76,7 @@ impl Solve {
             if self.json { output::json(&dry_run) } else { output::result(dry_run) }?;
             return Ok(Status::Success);
         }
-        self.search(&mission, weights, &plan, resumed, lock, &allotment.apply(run)?)
+        self.search(&mission, &plan, resumed, lock, &allotment, &allotment.apply(run)?)
     }
 
     fn flight_path(&self) -> Option<&Path> {
@@ -102,12 +105,13 @@ impl Solve {
     fn search(
         &self,
         mission: &Mission,
-        weights: Weights,
         plan: &Plan,
         resumed: Option<Checkpoint>,
         lock: Option<Claim>,
+        allotment: &Allotment,
         run: &Run,
     ) -> Result<Status, Failure> {
+        let weights = plan.weights;
         let record = Record::new(mission, weights);
         let flight_file = (self.flight_path())
             .map(|path| FlightFile::new(path, mission, weights, run.budget().limit()))
@@ -117,9 +121,10 @@ impl Solve {
         let sink = sink.map(|file| CheckpointFile { file, flight_file, record: &record });
         let trace = self.trace_path().map(|path| TraceFile::open(path, resumed.is_some()));
         let mut trace = trace.transpose()?;
-        let saver = sink
-            .as_ref()
-            .map_or_else(Saver::none, |sink| Saver::new(sink, self.checkpoint_interval, resumed));
+        let checkpoints = Checkpoints {
+            sink: sink.as_ref().map(|sink| (sink as &dyn Sink, self.checkpoint_interval)),
+            resumed: resumed.map(|checkpoint| checkpoint.0),
+        };
 
         let mut display = ProgressDisplay::new(self.quiet);
         let observer = |progress| {
@@ -127,8 +132,13 @@ impl Solve {
             trace.iter_mut().for_each(|trace| trace.sample(progress, &record));
             flight_file.iter().for_each(|file| file.update(&record));
         };
+        let refusal = OnceLock::new();
+        let admit_proof = || {
+            let admitted = allotment.admit_proof((mission, plan), &record, run)?;
+            admitted.map_err(|failure| refusal.set(failure)).or(Err(Halt::Memory))
+        };
         let ended = run.observe(progress::INTERVAL, observer, || {
-            solve_and_save(mission, plan, &record, run, &saver)
+            solve_and_save(mission, plan, &record, run, checkpoints, &admit_proof)
         });
         drop(display);
 
@@ -136,6 +146,7 @@ impl Solve {
         // Writing the result may wait on a pipe until a signal kills the process.
         drop(lock);
         let kept = flight_file.map(|file| file.finish(&record));
+        refusal.into_inner().map_or(Ok(()), Err)?;
         let report = Report::new(plan, &record, run, ended.err());
         if self.json {
             output::json(&report)?;

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use bytesize::{ByteSize, MIB};
-use engine::Run;
 use engine::memory::{Budget, Spill};
-use lander::plan::{Extent, Needs, Plan};
+use engine::{Halt, Run};
+use lander::plan::{Extent, Footprint, Plan, Record};
 use lander::world::Mission;
 
 use crate::cli::Failure;
@@ -82,6 +82,8 @@ pub struct Allotment {
     pub spill: Option<Spill>,
     overhead: u64,
     is_lowered_by_ulimit: bool,
+    /// What is known of the search, if its proof is still to be measured.
+    pending: Option<Extent>,
 }
 
 impl ResourceArgs {
@@ -97,6 +99,7 @@ impl ResourceArgs {
     }
 
     /// Goes by the most that the map allows if that fits. If not, or if `is_exact`, it measures.
+    /// Where it can, it leaves the proof to [`Allotment::admit_proof`], so that no work is lost.
     pub fn allot(
         &self,
         cap: Cap,
@@ -110,9 +113,18 @@ impl ResourceArgs {
             return Ok(most);
         }
         // No job is accepted with less, and the cap that it needs should still be named.
-        let floor = Budget::process_cap_for(Needs::FLOOR, most.overhead);
+        let floor = Budget::process_cap_for(Footprint::FLOOR, most.overhead);
         let trial = Allotment { cap: most.cap.max(floor), spill: most.spill.clone(), ..most };
-        match Extent::measured(mission, plan, &trial.apply(run.clone())?) {
+        let run = &trial.apply(run.clone())?;
+        let routed = Extent::most(mission).with_route(mission, run);
+        if let (Ok(extent), false) = (&routed, is_exact) {
+            let hoped = self.allot_for(extent.hoping(plan), cap, mission, plan)?;
+            if hoped.least <= hoped.cap {
+                return Ok(Allotment { pending: Some(*extent), ..hoped });
+            }
+        }
+        let record = Record::new(mission, plan.weights);
+        match routed.and_then(|extent| extent.with_proof(plan, &record, run)) {
             Ok(extent) => self.allot_for(extent, cap, mission, plan),
             // The search will stop at once, with what its checkpoint or `--from` gives.
             Err(stop) if stop.is_resumable() && !is_exact => Ok(Allotment { least: floor, ..most }),
@@ -132,17 +144,16 @@ impl ResourceArgs {
             let overhead = PROGRAM_BYTES
                 + threads as u64 * THREAD_BYTES
                 + size_of_val(mission.cave().words()) as u64;
-            let as_cap =
-                |bytes: u64| Budget::process_cap_for(bytes, overhead).next_multiple_of(MIB);
-            let Needs { least, ample } = Needs::of(mission, plan, extent, threads);
+            let Footprint { least, ample } = Footprint::of(mission, plan, extent, threads);
             Allotment {
                 cap: cap.with_threads(threads),
                 threads,
-                least: as_cap(least),
-                ample: as_cap(ample),
+                least: as_cap(least, overhead),
+                ample: as_cap(ample, overhead),
                 spill: spill.clone(),
                 overhead,
                 is_lowered_by_ulimit: cap.with_threads(threads) < cap.wanted,
+                pending: None,
             }
         };
         // Unless they are asked for, threads give way to a tight cap.
@@ -166,6 +177,10 @@ impl ResourceArgs {
     }
 }
 
+fn as_cap(budget: u64, overhead: u64) -> u64 {
+    Budget::process_cap_for(budget, overhead).next_multiple_of(MIB)
+}
+
 /// What a map may take of `cap`. A small one is always read, so that its least cap can be named.
 pub fn room_for_map(cap: u64) -> u64 {
     cap.saturating_sub(PROGRAM_BYTES).max(MIB / 4)
@@ -173,8 +188,25 @@ pub fn room_for_map(cap: u64) -> u64 {
 
 impl Allotment {
     pub fn check(&self) -> Result<(), Failure> {
-        if self.cap < self.least {
-            let (cap, least) = (ByteSize(self.cap), self.least / MIB);
+        self.refuse_below(self.least)
+    }
+
+    /// Checks the cap again, now that `record` has the flight that will prune the proof.
+    pub fn admit_proof(
+        &self,
+        (mission, plan): (&Mission, &Plan),
+        record: &Record,
+        run: &Run,
+    ) -> Result<Result<(), Failure>, Halt> {
+        let Some(extent) = self.pending else { return Ok(Ok(())) };
+        let footprint =
+            Footprint::of(mission, plan, extent.with_proof(plan, record, run)?, self.threads);
+        Ok(self.refuse_below(as_cap(footprint.least, self.overhead)))
+    }
+
+    fn refuse_below(&self, least: u64) -> Result<(), Failure> {
+        if self.cap < least {
+            let (cap, least) = (ByteSize(self.cap), least / MIB);
             let need = if self.is_lowered_by_ulimit {
                 format!("{least} MiB, and `ulimit -v` or `ulimit -d` allows no more")
             } else {

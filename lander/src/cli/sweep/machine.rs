@@ -1,6 +1,6 @@
 //! The machine's description, without which measured times mean little.
 
-use lander::space::wave::VectorForm;
+use lander::plan::VectorForm;
 use serde::Serialize;
 
 use crate::cli::system::machine;

@@ -1,0 +1,67 @@
+//! A course as a problem for window re-optimization.
+
+use engine::{DEAD_END, Estimate, Halt, Improvable, Run};
+
+use super::axis::AxisBound;
+use super::{Corners, Distances};
+use crate::model::{FlightSpace, Stage, State, StepsToGo};
+use crate::world::{Robot, Score, Square};
+
+/// The bound of a space in which only windows are searched, each with a bound of its own.
+pub struct NoBound;
+
+impl StepsToGo for NoBound {
+    fn steps_in(&self, _: Stage, _: Square) -> impl Fn(Robot) -> u32 {
+        |_| 0
+    }
+}
+
+/// For courses whose stops come in order.
+impl Improvable for FlightSpace<'_, NoBound> {
+    /// The steps are the most of those round the stone by way of the window's stops, and those that
+    /// either axis needs to come to the right place at the right speed.
+    fn remaining_cost_in(
+        &self,
+        window: &[State],
+        run: &Run,
+    ) -> Result<impl Fn(&State) -> Estimate, Halt> {
+        let (course, first, last) = (self.course, window[0].stage, window[window.len() - 1]);
+        let is_last = last.stage == course.stages.done();
+        let stops = course.stages.stops_between(first, last.stage);
+        let goals = stops.iter().copied().chain((!is_last).then(|| last.robot.position.square()));
+
+        // For each stage, the way to its goal and the steps from there on.
+        let mut legs: Vec<(Distances, u32)> = Vec::new();
+        for goal in goals.rev() {
+            let after = legs.last().map_or(0, |(next, after)| {
+                next.from_touch_of(goal, course.cave).saturating_add(*after)
+            });
+            let is_far = |_: &_, distance, _: &mut _| distance as usize >= window.len();
+            legs.push((Distances::until(goal, course.cave, Corners::Cut, run, is_far)?, after));
+        }
+        legs.reverse();
+        let axes = (!is_last).then(|| AxisBound::to(last.robot));
+
+        Ok(move |&State { robot, stage }: &State| {
+            let Some((leg, after)) = legs.get(usize::from(stage.0.wrapping_sub(first.0))) else {
+                return Estimate::at_least(if stage <= last.stage { 0 } else { DEAD_END });
+            };
+            let effort = axes.as_ref().map(|axes| axes.from(robot)).unwrap_or_default();
+            let steps =
+                leg.from(robot.position.square()).saturating_add(*after).max(effort.steps.into());
+            let (steps, fuel) = (u64::from(steps), u64::from(effort.fuel));
+            // With no wall to help, all that gravity adds in those steps must be taken off by jets.
+            let (from, to) = (robot.velocity, last.robot.velocity);
+            let half_jets = steps.saturating_add_signed((from.y - to.y).into())
+                + u64::from(from.x.abs_diff(to.x));
+            Estimate {
+                bound: course.weights.of(Score { steps, fuel, wall_hits: 0 }),
+                guess: course.weights.of(Score {
+                    steps: 2 * steps,
+                    fuel: half_jets.max(2 * fuel),
+                    wall_hits: 0,
+                }),
+            }
+        })
+    }
+}

@@ -1,0 +1,96 @@
+//! The packed store in a tube around the best flight, for weights that the wave cannot take.
+//!
+//! It searches one stretch of the flight at a time, so that each one's arrays are freed.
+
+use engine::store::PackedStore;
+use engine::{Halt, best_first};
+use rustc_hash::FxHashSet;
+
+use crate::methods::task::Flown;
+use crate::methods::{Store, Task};
+use crate::model::{Course, FlightSpace, Stage, Stages, State, StepsToGo, UNREACHABLE};
+use crate::wave::Wave;
+use crate::world::{Flight, Jets, Replay, Robot, Square};
+
+/// Steps of the old flight that are replaced at a time.
+const STRETCH: usize = 120;
+/// Steps that are searched beyond those, so that the speed at the cut suits what follows.
+const LOOKAHEAD: usize = 30;
+/// A state costs a hundred times what it does on the wave, so the tube is this much narrower.
+const NARROWING: u32 = 12;
+
+/// Whether the wave that forbids hits has searched a wider corridor by the same prices.
+pub fn is_wave_enough(task: &Task, flight: &Flight) -> bool {
+    task.options.store == Store::Auto
+        && (1..=Wave::MAX_WEIGHT).contains(&task.weights.step().max(task.weights.fuel()))
+        && Replay::of(task.mission, flight).score.wall_hits == 0
+}
+
+pub fn packed_tube(task: &Task, flight: &Flight, width: u32) -> Result<Option<Vec<Jets>>, Halt> {
+    let Flown { course, states, _memory } = task.flown(flight)?;
+    let (last, radius) = (states.len() - 1, (width / NARROWING).clamp(1, 64) as i32);
+    let mut robots = vec![course.start];
+    for start in (0..last).step_by(STRETCH) {
+        let (cut, end) = ((start + STRETCH).min(last), (start + STRETCH + LOOKAHEAD).min(last));
+        let mut stops = stops_along(&course, &states[start..=cut]);
+        let stops_to_cut = Stage(stops.len() as u16);
+        stops.extend(stops_along(&course, &states[cut..=end]));
+        let stages =
+            Stages::in_order(stops).then_landing(end == last && course.stages.landing().is_some());
+        let kept = if cut == last { stages.done() } else { stops_to_cut };
+        let start_robot = robots[robots.len() - 1];
+        let stretch = Course { start: start_robot, stages, ..course.clone() };
+        let bound = Lining::new(&stretch, &states[start..=end], radius);
+        let space = FlightSpace { course: &stretch, bound: &bound };
+        let outcome = best_first(&space, &mut PackedStore::new(&space, task.run), task.run);
+        let Some(path) = outcome.into_result()? else { return Ok(None) };
+        let steps = path.states.iter().take_while(|state| state.stage < kept).count();
+        robots.extend(path.states[1..=steps].iter().map(|state| state.robot));
+    }
+    course.jets_through(&robots, course.stages.done()).map(Some)
+}
+
+/// The stops that `states` touch, and then the square where they end unless that ends the course.
+fn stops_along(course: &Course, states: &[State]) -> Vec<Square> {
+    let (first, last) = (states[0], states[states.len() - 1]);
+    let touched = course.stages.stops_between(first.stage, last.stage);
+    let waypoint = (last.stage != course.stages.done()).then(|| last.robot.position.square());
+    touched.iter().copied().chain(waypoint).collect()
+}
+
+/// A bound by straight lines, which shuts out the squares beyond the tube.
+struct Lining<'a> {
+    stops: &'a [Square],
+    /// By stage, the steps after its stop.
+    later: Vec<u32>,
+    squares: FxHashSet<Square>,
+}
+
+impl<'a> Lining<'a> {
+    fn new(course: &'a Course, states: &[State], radius: i32) -> Lining<'a> {
+        let stops = course.stages.stops();
+        let mut later = vec![0; stops.len()];
+        for stage in (1..stops.len()).rev() {
+            later[stage - 1] =
+                later[stage] + stops[stage - 1].moves_to(stops[stage]).saturating_sub(2);
+        }
+        let around = |state: &State| {
+            let (centre, span) = (state.robot.position.square(), -radius..=radius + 1);
+            span.clone()
+                .flat_map(move |down| span.clone().map(move |right| centre.offset(right, down)))
+        };
+        let start = course.start.position.square();
+        Lining { stops, later, squares: states.iter().flat_map(around).chain([start]).collect() }
+    }
+}
+
+impl StepsToGo for Lining<'_> {
+    fn steps_in(&self, Stage(stage): Stage, square: Square) -> impl Fn(Robot) -> u32 {
+        let steps = match self.stops.get(usize::from(stage)) {
+            _ if !self.squares.contains(&square) => UNREACHABLE,
+            Some(&stop) => square.moves_to(stop).saturating_sub(1) + self.later[usize::from(stage)],
+            None => 0,
+        };
+        move |_| steps
+    }
+}

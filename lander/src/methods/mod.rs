@@ -1,0 +1,14 @@
+//! The ways to find a flight. Each is given a [`Task`], and hands back flights or bounds.
+
+pub mod auto;
+pub mod corridor;
+pub mod exact;
+pub mod improve;
+mod options;
+pub mod rough;
+pub mod survey;
+mod task;
+pub mod tour;
+
+pub use options::{Method, Options, Store};
+pub use task::{NoFlight, Task};

@@ -1,0 +1,72 @@
+//! What the user asks for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::wave::VectorForm;
+use crate::world::Flight;
+
+/// A way to find a flight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Chain the others, and prove the optimum where that is a modest job
+    #[default]
+    Auto,
+    /// Prove the optimum
+    Exact,
+    /// Search near the leader, or near the --from flight
+    Corridor,
+    /// Re-optimize a flight a window at a time
+    Improve,
+    /// Any flight, quickly
+    Rough,
+}
+
+/// Where a search keeps its states.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Store {
+    /// The fastest that takes the weights
+    #[default]
+    Auto,
+    /// One bit a state; for small weights
+    Bits,
+    /// Three bytes a state; for any weights
+    Packed,
+    /// A hash table of the states reached; for small searches
+    Hash,
+}
+
+/// The user's choices. All but `vectors` can change which flight is found.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The method.
+    pub method: Method,
+    /// The store.
+    pub store: Store,
+    /// The steps that are re-optimized at a time.
+    pub window: Option<u32>,
+    /// The width of a corridor, in squares.
+    pub beam: Option<u32>,
+    /// A flight to start from.
+    pub from: Option<Flight>,
+    /// Whether to go on until there is a proof or a stop.
+    pub keep_going: bool,
+    /// The seed for annealing.
+    pub seed: u64,
+    /// The instructions that the wave uses.
+    pub vectors: VectorForm,
+}
+
+macro_rules! display_as_option_value {
+    ($($name:ty),*) => {$(
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                let value = clap::ValueEnum::to_possible_value(self).ok_or(std::fmt::Error)?;
+                f.write_str(value.get_name())
+            }
+        }
+    )*};
+}
+
+display_as_option_value!(Method, Store);

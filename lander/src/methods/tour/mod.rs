@@ -1,0 +1,126 @@
+//! The order of the targets.
+
+mod table;
+
+use std::sync::OnceLock;
+
+use engine::tour::{Annealing, CostTable, Tour, anneal};
+use engine::{Cost, Halt};
+
+pub use self::table::Leg;
+use self::table::LegCosts;
+use super::{Task, corridor};
+use crate::bounds::{Corners, Distances, Gaps};
+use crate::model::{Course, Stages};
+use crate::wave::Wave;
+use crate::world::{Robot, Velocity};
+
+/// The legs between each stop and this many nearest are flown, both ways.
+const FLOWN_NEIGHBOURS: usize = 4;
+/// The widths of beam, as for fewest steps, that measure a leg and that compare whole orders.
+const LEG_BEAM: u32 = 4;
+const TRIAL_BEAM: u32 = 4;
+const TRIALS: usize = 8;
+
+/// Finds orders, as indices of targets. It measures the gaps between stops when it first needs them.
+#[derive(Default)]
+pub struct Orders(OnceLock<Gaps>);
+
+impl Orders {
+    /// A quick order, by distance alone.
+    pub fn estimate(&self, task: &Task) -> Result<Vec<usize>, Halt> {
+        if task.mission.targets().len() == 1 {
+            return Ok(vec![0]);
+        }
+        let settings = Annealing {
+            seed: task.options.seed,
+            effort: effort(task) / 10,
+            ..Annealing::default()
+        };
+        Ok(anneal(self.gaps(task)?, &settings, task.run)?
+            .iter()
+            .take(1)
+            .flat_map(targets_of)
+            .collect())
+    }
+
+    /// Flies the near pairs.
+    pub fn measure_legs(&self, task: &Task) -> Result<Vec<Leg>, Halt> {
+        if task.mission.targets().len() <= 2 {
+            return Ok(Vec::new());
+        }
+        let gaps = self.gaps(task)?;
+        let both_ways = |from| {
+            gaps.nearest(from, FLOWN_NEIGHBOURS).flat_map(move |to| [(from, to), (to, from)])
+        };
+        let mut pairs: Vec<(usize, usize)> = (0..gaps.stops()).flat_map(both_ways).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        let fly = |&(from, to): &(usize, usize)| {
+            let start = Robot { position: gaps.square(from).corner(), velocity: Velocity::ZERO };
+            let course = Course {
+                start,
+                stages: Stages::in_order(vec![gaps.square(to)]),
+                ..task.course(&[])
+            };
+            let cost = corridor::trial(task, &course, LEG_BEAM)?;
+            Ok(cost.map(|cost| Leg { from: from as u32, to: to as u32, cost }))
+        };
+        Ok(task.run.try_map(&pairs, trial_bytes(task), fly)?.into_iter().flatten().collect())
+    }
+
+    /// Anneals over the cost table, and flies the best orders in a narrow beam. That counts what the
+    /// table cannot: how well the speed at each target suits the next leg.
+    pub fn choose(&self, task: &Task, legs: &[Leg], round: u32) -> Result<Vec<usize>, Halt> {
+        if task.mission.targets().len() == 1 {
+            return Ok(vec![0]);
+        }
+        let seed = task.options.seed.wrapping_add(round.into());
+        let table =
+            LegCosts::new(self.gaps(task)?, legs, if round == 0 { 0 } else { seed | 1 << 63 });
+        let tours = anneal(
+            &table,
+            &Annealing { seed, effort: effort(task), ..Annealing::default() },
+            task.run,
+        )?;
+
+        // The order of a flight that the user brought may be better than any of these.
+        let mut orders: Vec<Vec<usize>> = Vec::new();
+        let brought =
+            task.options.from.as_ref().filter(|_| round == 0).map(|flight| task.order_of(flight));
+        let both_ways = |order: Vec<usize>| [order.clone(), order.into_iter().rev().collect()];
+        for order in brought.into_iter().chain(tours.iter().map(targets_of).flat_map(both_ways)) {
+            if orders.len() < TRIALS && !orders.contains(&order) {
+                orders.push(order);
+            }
+        }
+        let fly = |order: &Vec<usize>| corridor::trial(task, &task.course(order), TRIAL_BEAM);
+        let costs = task.run.try_map(&orders, trial_bytes(task), fly)?;
+        let best = costs.into_iter().zip(orders).min_by_key(|(cost, _)| cost.unwrap_or(Cost::MAX));
+        Ok(best.map(|(_, order)| order).unwrap_or_default())
+    }
+
+    fn gaps(&self, task: &Task) -> Result<&Gaps, Halt> {
+        if let Some(gaps) = self.0.get() {
+            return Ok(gaps);
+        }
+        let gaps = Gaps::measure(task.mission, Corners::Avoid, task.run)?;
+        Ok(self.0.get_or_init(|| gaps))
+    }
+}
+
+/// From 300 targets up, the effort for each falls, since it gains next to nothing there.
+fn effort(task: &Task) -> u32 {
+    (30_000 / task.mission.targets().len()).clamp(10, 100) as u32
+}
+
+/// What one trial needs to run well: a few legs of its guide, and the tiles of its beam.
+fn trial_bytes(task: &Task) -> usize {
+    4 * Distances::bytes_in(task.mission.cave())
+        + task.run.threads() * Wave::THREAD_BYTES
+        + (8 << 20)
+}
+
+fn targets_of(tour: &Tour) -> Vec<usize> {
+    tour.order[1..].iter().map(|stop| stop - 1).collect()
+}

@@ -1,0 +1,79 @@
+//! Options that have been checked against a mission.
+
+use crate::methods::auto::Schedule;
+use crate::methods::{Method, Options, Store};
+use crate::model::Stages;
+use crate::wave::Wave;
+use crate::world::{Mission, Replay, Weights};
+
+/// Options that suit a mission, and the work that follows from them.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// As they were given.
+    pub weights: Weights,
+    pub(super) schedule: Schedule,
+}
+
+/// Why options do not suit a mission.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum PlanError {
+    /// The wave cannot take the weights.
+    #[error(
+        "the bits store cannot take the weights {0}: it needs a step or fuel cost, and none above \
+         {max} once their common factor is taken out; use --store packed",
+        max = Wave::MAX_WEIGHT
+    )]
+    WeightsBeyondBits(Weights),
+    /// There are too many sets of targets to search.
+    #[error(
+        "an exact search takes at most {max} targets, and this map has {0}; use --method auto",
+        max = Stages::MAX_UNORDERED
+    )]
+    TooManyTargets(usize),
+    /// The method has no use for an option.
+    #[error("--method {0} cannot use {1}")]
+    Unused(Method, String),
+    /// The flight to start from is no solution.
+    #[error("the --from flight does not complete the mission; `lander verify` says why")]
+    IncompleteFlight,
+}
+
+impl Plan {
+    /// Checks `options`.
+    pub fn new(mission: &Mission, weights: Weights, options: Options) -> Result<Plan, PlanError> {
+        let (reduced, targets) = (weights.in_lowest_terms().0, mission.targets().len());
+        if let Some(option) = unused_option(&options) {
+            Err(PlanError::Unused(options.method, option))
+        } else if options.store == Store::Bits && !Wave::takes(reduced) {
+            Err(PlanError::WeightsBeyondBits(weights))
+        } else if options.method == Method::Exact && targets > Stages::MAX_UNORDERED {
+            Err(PlanError::TooManyTargets(targets))
+        } else if options.from.as_ref().is_some_and(|from| !Replay::of(mission, from).complete) {
+            Err(PlanError::IncompleteFlight)
+        } else {
+            Ok(Plan { weights, schedule: Schedule::new(mission, reduced, options) })
+        }
+    }
+
+    /// The method and the store of the last phase, `--keep-going` aside.
+    pub fn main_method(&self) -> (Method, Store) {
+        let last = self.schedule.round(0).into_iter().rev().find_map(|phase| phase.method());
+        last.unwrap_or((Method::Rough, Store::Hash))
+    }
+}
+
+fn unused_option(options: &Options) -> Option<String> {
+    use Method::{Auto, Corridor, Exact, Improve, Rough};
+    let takes_store = match (options.method, options.store) {
+        (Auto | Exact, _) | (_, Store::Auto) => true,
+        (Corridor, store) => store != Store::Hash,
+        (Improve | Rough, store) => store == Store::Hash,
+    };
+    let unused = [
+        (!takes_store, format!("--store {}", options.store)),
+        (options.window.is_some() && !matches!(options.method, Auto | Improve), "--window".into()),
+        (options.beam.is_some() && !matches!(options.method, Auto | Corridor), "--beam".into()),
+        (options.keep_going && options.method != Auto, "--keep-going".into()),
+    ];
+    unused.into_iter().find_map(|(is_unused, option)| is_unused.then_some(option))
+}
