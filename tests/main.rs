@@ -9,6 +9,7 @@ mod generate;
 mod help;
 mod imports;
 mod input;
+mod layout;
 mod limits;
 mod memory;
 mod methods;
