@@ -46,7 +46,7 @@ fn assert_says(svg: &[u8], words: &str) {
 }
 
 fn draw(mission: &Mission, flight: Option<&Flight>, format: PictureFormat) -> Vec<u8> {
-    Scene::new(mission, flight).draw(format, &Caption::default()).unwrap()
+    format.draw(&Scene::new(mission, flight), &Caption::default()).unwrap()
 }
 
 #[test]

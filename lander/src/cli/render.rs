@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::anyhow;
 use lander::render::{Caption, PictureFormat, Scene};
 use lander::world::{Replay, Standing, Weights};
 
@@ -36,7 +37,10 @@ pub struct Render {
 
 impl Render {
     pub fn run(self) -> Result<Status, Failure> {
-        let format = PictureFormat::of(&self.output).map_err(Failure::bad_input)?;
+        let Some(format) = PictureFormat::of(&self.output) else {
+            let (name, advice) = (self.output.display(), "end its name with .png, .svg or .html");
+            return Err(Failure::bad_input(anyhow!("cannot tell the format of {name}: {advice}")));
+        };
         self.mission.map.refuse_sharing_with(self.flight.as_ref())?;
         let (map, config) = (Some(self.mission.map.file()), self.mission.config.as_deref());
         let flight = self.flight.as_ref().map(Source::file);
@@ -55,7 +59,7 @@ impl Render {
             Scene::new(&mission, flight.as_ref())
         };
         let caption = Caption { title: self.title(), details: details(&scene, weights) };
-        let picture = scene.draw(format, &caption).map_err(Failure::system)?;
+        let picture = format.draw(&scene, &caption).map_err(Failure::system)?;
         destination.replace(|file| file.write_all(&picture))?;
         if let Some(shortfall) = scene.replay().and_then(shortfall) {
             output::message(format_args!("the flight is {shortfall}"));
@@ -74,7 +78,7 @@ impl Render {
 
 fn details(scene: &Scene, weights: Weights) -> Vec<String> {
     let Some(replay) = scene.replay() else {
-        let (cave, targets) = (scene.cave(), counted(scene.targets().len() as u64, "target"));
+        let (cave, targets) = (scene.cave, counted(scene.targets.len() as u64, "target"));
         return vec![format!("{} × {} squares, {targets}", cave.width(), cave.height())];
     };
     [wording::score(replay.score, weights)].into_iter().chain(shortfall(replay)).collect()

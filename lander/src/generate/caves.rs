@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 
-use super::{Area, Dice, solid_like};
+use super::region::solid_like;
+use super::{Area, Dice};
 use crate::world::{Cave, Square};
 
 const OPEN_PERCENT: u32 = 55;

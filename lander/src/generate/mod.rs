@@ -6,6 +6,7 @@
 
 mod area;
 mod caves;
+mod dice;
 mod lattice;
 mod maze;
 mod places;
@@ -15,10 +16,8 @@ mod rooms;
 use rand::SeedableRng;
 
 use self::area::Area;
+use self::dice::Dice;
 use crate::world::{Cave, Mission, MissionError};
-
-/// A named algorithm, and only drawn from as 32-bit or 64-bit integers, so that it is portable.
-type Dice = rand::rngs::Xoshiro256PlusPlus;
 
 /// The look of a generated map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -102,9 +101,4 @@ impl Recipe {
         };
         Ok(Mission::new(cave, base, targets)?)
     }
-}
-
-/// Solid stone of the size of `cave`.
-fn solid_like(cave: &Cave) -> Cave {
-    Cave::solid(cave.width() as u32, cave.height() as u32).expect("there was room for one")
 }

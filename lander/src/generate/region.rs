@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::area::neighbours;
-use super::{Area, solid_like};
+use super::area::{Area, neighbours};
 use crate::world::{Cave, Square};
 
 /// What a flood has covered.
@@ -52,6 +51,11 @@ pub(super) fn widen(cave: &mut Cave, interior: Area, needed: usize) {
             }
         }
     }
+}
+
+/// Solid stone of the size of `cave`.
+pub(super) fn solid_like(cave: &Cave) -> Cave {
+    Cave::solid(cave.width() as u32, cave.height() as u32).expect("there was room for one")
 }
 
 /// In reading order.

@@ -15,7 +15,8 @@ const BAND_ROWS: i32 = 32;
 /// The open parts of a cave, in square blocks that are shaded by how open they are.
 pub struct Floor<'a> {
     cave: &'a Cave,
-    block: i32,
+    /// The side of a block, in squares.
+    pub block: i32,
     strips: Vec<Strip>,
 }
 
@@ -38,11 +39,6 @@ impl<'a> Floor<'a> {
             return Floor::new(cave, 2 * block);
         }
         Floor { cave, block, strips }
-    }
-
-    /// The side of a block, in squares.
-    pub fn block(&self) -> i32 {
-        self.block
     }
 
     pub fn draw(&self) -> Markup {

@@ -49,7 +49,7 @@ pub struct Marks {
 
 impl Marks {
     pub fn new(scene: &Scene, scale: Scale) -> Marks {
-        let (cave, targets, replay) = (scene.cave(), scene.targets(), scene.replay());
+        let (cave, targets, replay) = (scene.cave, scene.targets, scene.replay());
         let mark = |symbol, corner| Mark { symbol, at: middle(corner), number: None };
         let target = |symbol, index: usize| mark(symbol, targets[index].corner());
         let mut marks: Vec<Mark> = match replay {
@@ -77,11 +77,8 @@ impl Marks {
 
     /// How many numbers found no room.
     pub fn crowded(&self) -> usize {
-        self.marks
-            .iter()
-            .filter_map(|mark| mark.number)
-            .filter(|(_, label)| label.is_crowded)
-            .count()
+        let numbers = self.marks.iter().filter_map(|mark| mark.number);
+        numbers.filter(|(_, label)| label.is_crowded).count()
     }
 
     pub fn draw(&self) -> Markup {

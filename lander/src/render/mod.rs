@@ -3,6 +3,7 @@
 //! A [`Scene`] is drawn once, as SVG in the mission's own pixels. A still puts a legend under that
 //! drawing, a PNG is the still turned into pixels, and the page puts a player around it.
 
+mod drawing;
 mod floor;
 mod format;
 mod labels;
@@ -17,7 +18,7 @@ mod still;
 mod track;
 mod trail;
 
-pub use format::{PictureFormat, UnknownFormat};
+pub use format::PictureFormat;
 pub use legend::{Caption, fitted};
 pub use raster::{RasterError, png_from_svg};
 pub use scene::Scene;

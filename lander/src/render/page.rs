@@ -3,10 +3,11 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::legend::{self, Caption};
-use super::palette;
+use super::raster::FONTS;
 use super::scale::{Scale, middle};
-use super::scene::{Drawing, FONTS, Scene};
+use super::scene::Scene;
 use super::track::Frame;
+use super::{drawing, palette};
 use crate::world::SQUARE_PIXELS;
 
 /// The page may load nothing.
@@ -16,9 +17,9 @@ const STEPS_A_SECOND: [u32; 6] = [3, 10, 30, 100, 300, 1000];
 const FIRST_RATE: u32 = 30;
 
 pub fn html(scene: &Scene, caption: &Caption) -> String {
-    let cave = scene.cave();
+    let cave = scene.cave;
     let scale = Scale::of_page(cave);
-    let Drawing { map, legend } = scene.drawing(scale, caption);
+    let (map, legend) = drawing::draw(scene, scale, caption);
     let frames = scene.frames();
     let page = html! {
         (DOCTYPE)

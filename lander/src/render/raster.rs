@@ -8,6 +8,8 @@ use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, Options, Resolver
 /// The most pixels on a side.
 const MAX_SIDE: u32 = 8192;
 
+/// The layout counts characters, so all these fonts have the same width.
+pub(super) const FONTS: &str = "Hack, 'DejaVu Sans Mono', Menlo, monospace";
 /// The width of each character of the built-in font, in ems.
 pub(super) const CHARACTER_WIDTH: f64 = 0.602;
 

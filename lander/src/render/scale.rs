@@ -15,7 +15,8 @@ const MAX_SQUARE: i32 = 48;
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
     dots_per_square: f64,
-    finest_block: i32,
+    /// The side, in squares, of the smallest detail worth drawing.
+    pub finest_block: i32,
 }
 
 impl Scale {
@@ -31,11 +32,6 @@ impl Scale {
     pub fn of_page(cave: &Cave) -> Scale {
         let side = cave.width().max(2 * cave.height());
         Scale { dots_per_square: f64::from(SCREEN_SIDE) / f64::from(side), finest_block: 1 }
-    }
-
-    /// The side, in squares, of the smallest detail worth drawing.
-    pub fn finest_block(self) -> i32 {
-        self.finest_block
     }
 
     pub fn pixels_per_dot(self) -> f64 {

@@ -3,9 +3,10 @@
 use maud::html;
 
 use super::legend::{self, Caption};
-use super::palette;
+use super::raster::FONTS;
 use super::scale::Scale;
-use super::scene::{Drawing, FONTS, Scene};
+use super::scene::Scene;
+use super::{drawing, palette};
 
 /// The dots around the map, which the marks on its edge reach into.
 const MARGIN: i32 = 10;
@@ -13,9 +14,9 @@ const MARGIN: i32 = 10;
 const WIDEST_LEGEND: i32 = 1200;
 
 pub fn svg(scene: &Scene, caption: &Caption) -> String {
-    let cave = scene.cave();
+    let cave = scene.cave;
     let scale = Scale::of_still(cave);
-    let Drawing { map, legend } = scene.drawing(scale, caption);
+    let (map, legend) = drawing::draw(scene, scale, caption);
     let width = legend::MIN_WIDTH.max(scale.dots(cave.width()) + 2 * MARGIN);
     let map_left = (width - scale.dots(cave.width())) / 2;
     let map_zoom = scale.pixels_per_dot().recip();

@@ -22,8 +22,8 @@ pub struct ChartFile {
 impl ChartFile {
     pub fn new(path: &Path) -> Result<ChartFile, Failure> {
         let is_png = match PictureFormat::of(path) {
-            Ok(PictureFormat::Png) => true,
-            Ok(PictureFormat::Svg) => false,
+            Some(PictureFormat::Png) => true,
+            Some(PictureFormat::Svg) => false,
             _ => {
                 let error = anyhow!("{} must end in .svg or .png", path.display());
                 return Err(Failure::bad_input(error));
