@@ -30,7 +30,7 @@ fn places_must_be_open_on_the_map_and_apart() {
     assert_eq!(placed(open, &[open]), Err(MissionError::TargetOnBase(open)));
     assert_eq!(placed(open, &[stone]), Err(MissionError::InStone(stone)));
     assert_eq!(placed(stone, &[open]), Err(MissionError::InStone(stone)));
-    assert_eq!(placed(outside, &[open]), Err(MissionError::OffTheMap(outside)));
+    assert_eq!(placed(outside, &[open]), Err(MissionError::OffTheMap(outside, square(2, 1))));
     let crowd: Vec<Square> = (1..=10_001).map(|x| square(x, 0)).collect();
     assert_eq!(placed(open, &crowd), Err(MissionError::TooManyTargets));
 }

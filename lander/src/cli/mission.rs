@@ -9,7 +9,6 @@ use lander::world::{Mission, MissionError, Rules, Square, Weights};
 
 use super::Failure;
 use super::source::Source;
-use super::system::machine::allowed_memory;
 
 const HEADING: &str = "Mission";
 
@@ -70,26 +69,14 @@ fn square(text: &str) -> Result<Square, &'static str> {
     text.split_once(',').and_then(parse).ok_or("a square is a column and a row, as in 12,7")
 }
 
-fn last_square(map: &Map) -> Square {
-    Square { x: map.cave.width() - 1, y: map.cave.height() - 1 }
-}
-
 impl MissionArgs {
-    pub fn read_mission(&self) -> Result<Mission, Failure> {
-        self.mission_on(self.read_map()?)
-    }
-
     /// Refuses a map whose squares take more than `memory` bytes.
     pub fn read_mission_within(&self, memory: u64) -> Result<Mission, Failure> {
         self.mission_on(self.read_map_within(memory)?)
     }
 
     /// The map with the places that the options give. They are not checked yet.
-    pub fn read_map(&self) -> Result<Map, Failure> {
-        self.read_map_within(allowed_memory())
-    }
-
-    fn read_map_within(&self, memory: u64) -> Result<Map, Failure> {
+    pub fn read_map_within(&self, memory: u64) -> Result<Map, Failure> {
         let mut map = self.map.read(|reader| read_map_within(reader, memory))?;
         map.base = self.base.or(map.base);
         if !self.targets.is_empty() {
@@ -98,19 +85,13 @@ impl MissionArgs {
         Ok(map)
     }
 
-    /// Checks the places of a map that may lack a base or targets.
-    pub fn check_places(&self, map: &Map) -> Result<(), Failure> {
-        Mission::check_places(&map.cave, map.base.iter().chain(&map.targets))
-            .map_err(|error| self.refusal(error, last_square(map)))
-    }
-
     pub fn mission_on(&self, map: Map) -> Result<Mission, Failure> {
-        let last = last_square(&map);
-        let mission = map.into_mission().map_err(|error| self.refusal(error, last))?;
+        let mission = map.into_mission().map_err(|error| self.refusal(error))?;
         Ok(mission.under(if self.safe { Rules::Safe } else { Rules::Contest }))
     }
 
-    fn refusal(&self, error: MissionError, last: Square) -> Failure {
+    /// Names the map, and the options that would mend it.
+    pub fn refusal(&self, error: MissionError) -> Failure {
         let error = match error {
             MissionError::NoBase => {
                 anyhow!("there is no base: give --base X,Y, or put a capital `O` on a contest map")
@@ -118,7 +99,6 @@ impl MissionArgs {
             MissionError::NoTarget => {
                 anyhow!("there is no target: give --target X,Y, or put a `+` on a contest map")
             }
-            MissionError::OffTheMap(_) => anyhow!("{error}, which goes from 0,0 to {last}"),
             _ => error.into(),
         };
         Failure::bad_input(error.context(self.map.to_string()))

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use lander::render::{Caption, PictureFormat, Scene};
-use lander::world::{Replay, Standing, Weights};
+use lander::world::{Mission, Replay, Standing, Weights};
 
 use super::destination::{Destination, refuse_overwriting};
 use super::mission::MissionArgs;
 use super::source::Source;
+use super::system::machine::allowed_memory;
 use super::wording::{self, counted};
 use super::{Failure, Status, output};
 
@@ -47,11 +48,12 @@ impl Render {
         refuse_overwriting(Some(&self.output), [map, config, flight])?;
         let destination = Destination::new(&self.output)?;
         let weights = self.mission.weights()?;
-        let map = self.mission.read_map()?;
+        let map = self.mission.read_map_within(allowed_memory())?;
 
         let mission;
         let scene = if self.flight.is_none() && (map.base.is_none() || map.targets.is_empty()) {
-            self.mission.check_places(&map)?;
+            Mission::check_places(&map.cave, map.base.iter().chain(&map.targets))
+                .map_err(|error| self.mission.refusal(error))?;
             Scene::of_map(&map)
         } else {
             mission = self.mission.mission_on(map)?;

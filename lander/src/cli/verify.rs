@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::mission::MissionArgs;
 use super::source::Source;
+use super::system::machine::allowed_memory;
 use super::wording::{self, counted};
 use super::{Failure, Status, output};
 
@@ -34,7 +35,7 @@ impl Verify {
     pub fn run(self) -> Result<Status, Failure> {
         self.mission.map.refuse_sharing_with(Some(&self.flight))?;
         let weights = self.mission.weights()?;
-        let mission = self.mission.read_mission()?;
+        let mission = self.mission.read_mission_within(allowed_memory())?;
         let replay = Replay::of(&mission, &self.flight.read_flight()?);
         if self.json {
             output::json(&Report::new(&mission, &replay, weights))?;

@@ -13,10 +13,7 @@ impl Area {
     /// All but the outer wall. A side below three squares has no room for one.
     pub fn interior_of(cave: &Cave) -> Area {
         let first = Square { x: i32::from(cave.width() > 2), y: i32::from(cave.height() > 2) };
-        Area {
-            first,
-            last: Square { x: cave.width() - 1 - first.x, y: cave.height() - 1 - first.y },
-        }
+        Area { first, last: cave.last_square().offset(-first.x, -first.y) }
     }
 
     /// The smallest area that holds both squares.

@@ -60,8 +60,8 @@ pub(super) fn solid_like(cave: &Cave) -> Cave {
 
 /// In reading order.
 pub(super) fn open_squares(cave: &Cave) -> impl Iterator<Item = Square> {
-    let last = Square { x: cave.width() - 1, y: cave.height() - 1 };
-    Area { first: Square { x: 0, y: 0 }, last }.squares().filter(|&square| cave.is_open(square))
+    let whole = Area { first: Square { x: 0, y: 0 }, last: cave.last_square() };
+    whole.squares().filter(|&square| cave.is_open(square))
 }
 
 /// Digs the region around `start` into `copy`, breadth first, so that only its rim is held.

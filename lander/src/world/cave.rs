@@ -78,6 +78,11 @@ impl Cave {
         self.height
     }
 
+    /// The square at the bottom right.
+    pub fn last_square(&self) -> Square {
+        Square { x: self.width - 1, y: self.height - 1 }
+    }
+
     /// The number of squares, stone included.
     pub fn area(&self) -> usize {
         self.open.len()

@@ -23,9 +23,9 @@ pub enum MissionError {
     /// The targets number more than [`Mission::MAX_TARGETS`].
     #[error("there are more targets than the limit of {}", Mission::MAX_TARGETS)]
     TooManyTargets,
-    /// The base or a target lies outside the cave.
-    #[error("square {0} is not on the map")]
-    OffTheMap(Square),
+    /// The base or a target lies outside the cave, whose last square is the second one.
+    #[error("square {0} is not on the map, which goes from 0,0 to {1}")]
+    OffTheMap(Square, Square),
     /// The base or a target lies in stone.
     #[error("square {0} is stone, so it cannot hold the base or a target")]
     InStone(Square),
@@ -65,7 +65,7 @@ impl Mission {
         places: impl IntoIterator<Item = &'a Square>,
     ) -> Result<(), MissionError> {
         places.into_iter().try_for_each(|&square| match square {
-            _ if !cave.contains(square) => Err(MissionError::OffTheMap(square)),
+            _ if !cave.contains(square) => Err(MissionError::OffTheMap(square, cave.last_square())),
             _ if !cave.is_open(square) => Err(MissionError::InStone(square)),
             _ => Ok(()),
         })
