@@ -9,7 +9,7 @@ use cli::{Command, output};
 fn main() -> ExitCode {
     let status = Command::read().and_then(Command::run).unwrap_or_else(|failure| {
         output::message(format_args!("error: {failure}"));
-        failure.status()
+        failure.status
     });
-    status.into()
+    ExitCode::from(status as u8)
 }

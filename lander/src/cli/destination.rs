@@ -71,6 +71,11 @@ pub fn writing<T>(path: &Path, result: io::Result<T>) -> Result<T, Failure> {
     result.with_context(|| format!("cannot write {}", path.display())).map_err(Failure::system)
 }
 
+/// Refuses `path` for lacking one of the `extensions`.
+pub fn misnamed(path: &Path, extensions: &str) -> Failure {
+    Failure::bad_input(anyhow!("{} must end in {extensions}", path.display()))
+}
+
 /// Parses the path of an output that cannot go to standard output.
 pub fn path_on_disk() -> impl TypedValueParser<Value = PathBuf> {
     let refusal = "this cannot go to standard output; write ./- if that is its name";

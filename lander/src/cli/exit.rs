@@ -1,7 +1,6 @@
 //! The ways in which the program ends.
 
 use std::fmt;
-use std::process::ExitCode;
 
 /// The exit statuses, on which users' scripts rely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,16 +19,10 @@ pub enum Status {
     Signalled = 5,
 }
 
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> ExitCode {
-        ExitCode::from(status as u8)
-    }
-}
-
 /// An error that ends the program, and the status to end it with.
 #[derive(Debug)]
 pub struct Failure {
-    status: Status,
+    pub status: Status,
     error: anyhow::Error,
 }
 
@@ -44,10 +37,6 @@ impl Failure {
 
     pub fn system(error: impl Into<anyhow::Error>) -> Failure {
         Failure::new(Status::SystemFailed, error)
-    }
-
-    pub fn status(&self) -> Status {
-        self.status
     }
 }
 

@@ -1,6 +1,6 @@
 //! `lander verify`: replays a flight and scores it.
 
-use lander::world::{Mission, Replay, Robot, Square, Standing, Weights};
+use lander::world::{Mission, Position, Replay, Robot, Score, Square, Standing, Weights};
 use serde::Serialize;
 
 use super::mission::MissionArgs;
@@ -50,9 +50,8 @@ impl Verify {
 struct Report {
     complete: bool,
     crashed: bool,
-    steps: u64,
-    fuel: u64,
-    wall_hits: u64,
+    #[serde(flatten)]
+    score: Score,
     cost: u64,
     surplus_digits: usize,
     missed_targets: Vec<[i32; 2]>,
@@ -66,9 +65,7 @@ impl Report {
         Report {
             complete: replay.complete,
             crashed: replay.standing == Standing::Crashed,
-            steps: replay.score.steps,
-            fuel: replay.score.fuel,
-            wall_hits: replay.score.wall_hits,
+            score: replay.score,
             cost: weights.of(replay.score),
             surplus_digits: replay.surplus,
             missed_targets: missed(mission, replay).map(|square| [square.x, square.y]).collect(),
@@ -92,20 +89,17 @@ fn describe(mission: &Mission, replay: &Replay, weights: Weights) -> String {
 }
 
 fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
+    let (count, steps, base) = (replay.missed.len(), replay.score.steps, mission.base());
     match replay.standing {
-        Standing::Crashed => {
-            return format!(
-                "crashed in step {}, with a wall hit that is no landing",
-                replay.score.steps
-            );
-        }
-        Standing::Returned => return "came back to the base, but did not land".into(),
-        Standing::Flying | Standing::Complete => {}
+        Standing::Crashed => format!("crashed in step {steps}, with a wall hit that is no landing"),
+        Standing::Returned => "came back to the base, but did not land".into(),
+        _ if count == 0 => format!("touched every target, but not the base at {base} afterwards"),
+        _ => describe_missed(mission, replay),
     }
+}
+
+fn describe_missed(mission: &Mission, replay: &Replay) -> String {
     let count = replay.missed.len();
-    if count == 0 {
-        return format!("touched every target, but not the base at {} afterwards", mission.base());
-    }
     let mut names: Vec<String> =
         missed(mission, replay).take(NAMED_TARGETS).map(|square| square.to_string()).collect();
     if count > NAMED_TARGETS {
@@ -116,13 +110,10 @@ fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
 }
 
 fn describe_end(Robot { position, velocity }: Robot) -> String {
+    let (square, Position { x, y }) = (position.square(), position);
     format!(
-        "ended in square {}, at pixel {},{} with velocity {},{}",
-        position.square(),
-        position.x,
-        position.y,
-        velocity.x,
-        velocity.y
+        "ended in square {square}, at pixel {x},{y} with velocity {},{}",
+        velocity.x, velocity.y
     )
 }
 

@@ -33,8 +33,6 @@ fn read_other_rows(lines: &mut Lines<impl BufRead>, mut rows: Rows) -> Result<Ma
             None => return rows.finish(),
         }
     }
-    match lines.read_filled(|_| ())? {
-        Some(line) => Err(Cause::TooManyRows { height: rows.height() }.at(line.start())),
-        None => rows.finish(),
-    }
+    lines.expect_end(rows.height())?;
+    rows.finish()
 }

@@ -7,7 +7,8 @@ use super::limits::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
 use crate::world::{Cave, MissionError};
 
 /// A refused input. The caller knows the file's name, and adds it.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}{cause}", place.map_or(String::new(), |place| format!("{place}: ")))]
 pub struct InputError {
     /// Where the fault is, unless it concerns the whole input.
     pub place: Option<Place>,
@@ -142,17 +143,6 @@ impl<C: Into<Cause>> From<C> for InputError {
         InputError { place: None, cause: cause.into() }
     }
 }
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place {
-            Some(place) => write!(f, "{place}: {}", self.cause),
-            None => self.cause.fmt(f),
-        }
-    }
-}
-
-impl std::error::Error for InputError {}
 
 impl Place {
     pub(super) fn start_of(line: usize) -> Place {

@@ -1,7 +1,7 @@
 //! The limits that put an end to an endless input.
 
 /// The most blank space in one stretch, in bytes.
-pub const MAX_BLANK_BYTES: usize = 1 << 20;
+pub(super) const MAX_BLANK_BYTES: usize = 1 << 20;
 
 /// The most digits that [`read_flight`](super::read_flight) takes.
 pub const MAX_FLIGHT_STEPS: usize = 100_000_000;

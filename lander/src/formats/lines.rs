@@ -21,10 +21,6 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn is_blank(&self) -> bool {
-        self.text.trim_start().is_empty()
-    }
-
     pub fn start(&self) -> Place {
         Place::start_of(self.number)
     }
@@ -84,7 +80,7 @@ impl<R: BufRead> Lines<R> {
     ) -> Result<Option<Line<'_>>, InputError> {
         let mut blank_bytes = 0;
         while let Some(line) = self.read()? {
-            if !line.is_blank() {
+            if !line.text.trim_start().is_empty() {
                 return Ok(Some(self.current()));
             }
             blank_bytes += line.text.len() + 1;
@@ -94,6 +90,12 @@ impl<R: BufRead> Lines<R> {
             skipped(line);
         }
         Ok(None)
+    }
+
+    /// Refuses anything but blank lines below the last of `height` rows.
+    pub fn expect_end(&mut self, height: usize) -> Result<(), InputError> {
+        let line = self.read_filled(|_| ())?;
+        line.map_or(Ok(()), |line| Err(Cause::TooManyRows { height }.at(line.start())))
     }
 
     /// The line that was read last.

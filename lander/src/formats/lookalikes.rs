@@ -55,10 +55,8 @@ impl Lookalikes {
         if let (Some((found, place)), 1, None) = (self.ring, self.rings, map.base) {
             return Err(Cause::MarkLookalike { found, mark: 'O' }.at(place));
         }
-        let is_walled_in = |mark: &Square| {
-            let sides = [(-1, 0), (1, 0), (0, -1), (0, 1)];
-            !sides.iter().any(|&(right, down)| map.cave.is_open(mark.offset(right, down)))
-        };
+        let is_walled_in =
+            |mark: &Square| !mark.neighbours().iter().any(|&at| map.cave.is_open(at));
         let floor = if self.has_enclosed_spaces {
             None
         } else if map.base.iter().chain(&map.targets).any(is_walled_in) {

@@ -22,7 +22,7 @@ mod title;
 pub use any_map::{read_map, read_map_within};
 pub use error::{Cause, InputError, Place};
 pub use flight::{read_flight, read_flight_within};
-pub use limits::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
+pub use limits::MAX_FLIGHT_STEPS;
 pub use map::Map;
 pub use map_text::MapText;
 pub use text::PlainText;

@@ -29,10 +29,8 @@ pub(super) fn read(mut lines: Lines<impl BufRead>, memory: u64) -> Result<Cave, 
         let row = lines.read_filled(|_| ())?.ok_or(Cause::TooFewRows { found: y, height })?;
         carve_row(&mut cave, y as i32, row)?;
     }
-    match lines.read_filled(|_| ())? {
-        Some(line) => Err(Cause::TooManyRows { height }.at(line.start())),
-        None => Ok(cave),
-    }
+    lines.expect_end(height)?;
+    Ok(cave)
 }
 
 /// The width and the height.

@@ -1,6 +1,6 @@
 //! PNG pictures with a pixel for each square, decoded one row at a time.
 
-use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 
 use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
 
@@ -34,8 +34,9 @@ const ADAM7: [Pass; 7] = [
     Pass { left: 0, top: 1, across: 1, down: 2 },
 ];
 
-pub(super) fn read(reader: impl BufRead, memory: u64) -> Result<Cave, InputError> {
-    let mut decoder = Decoder::new_with_limits(Unseekable(reader), Limits { bytes: DECODER_BYTES });
+pub(super) fn read(reader: impl Read, memory: u64) -> Result<Cave, InputError> {
+    let reader = BufReader::new(Unseekable(reader));
+    let mut decoder = Decoder::new_with_limits(reader, Limits { bytes: DECODER_BYTES });
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
@@ -103,16 +104,6 @@ struct Unseekable<R>(R);
 impl<R: Read> Read for Unseekable<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
-    }
-}
-
-impl<R: BufRead> BufRead for Unseekable<R> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.0.fill_buf()
-    }
-
-    fn consume(&mut self, bytes: usize) {
-        self.0.consume(bytes);
     }
 }
 

@@ -15,9 +15,7 @@ const KINDS_OF_STONE: usize = 256;
 
 /// A map whose first rows have been read.
 pub(super) struct Rows {
-    cave: Cave,
-    base: Option<Square>,
-    targets: Vec<Square>,
+    map: Map,
     first_line: usize,
     count: usize,
     /// The rows up to the last one that is not an empty line.
@@ -35,9 +33,7 @@ impl Rows {
     /// No rows so far. The first will be on line `first_line` of the file.
     pub fn new(solid: Cave, first_line: usize) -> Rows {
         Rows {
-            cave: solid,
-            base: None,
-            targets: Vec::new(),
+            map: Map::unmarked(solid),
             first_line,
             count: 0,
             written: 0,
@@ -50,7 +46,7 @@ impl Rows {
     }
 
     pub fn height(&self) -> usize {
-        self.cave.height() as usize
+        self.map.cave.height() as usize
     }
 
     pub fn are_complete(&self) -> bool {
@@ -59,7 +55,7 @@ impl Rows {
 
     /// Adds the next row, padded with open squares.
     pub fn push(&mut self, line: Line<'_>) -> Result<(), InputError> {
-        let width = self.cave.width() as usize;
+        let width = self.map.cave.width() as usize;
         let y = self.count as i32;
         // Plain spaces go first, as bytes, since a hall's rows have little else.
         let end = line.text.bytes().rposition(|byte| byte != b' ').map_or(0, |last| last + 1);
@@ -75,13 +71,13 @@ impl Rows {
             return Err(Cause::RowLength { length: open.len(), width }.at(line.after(width)));
         }
         open.resize(width, true);
-        self.cave.dig_row(y, &open);
+        self.map.cave.dig_row(y, &open);
 
         self.count += 1;
         if !line.text.is_empty() {
             self.written = self.count;
             self.has_trailing_spaces |= line.text.ends_with(' ');
-            self.walled_on_the_right &= !self.cave.is_open(Square { x: width as i32 - 1, y });
+            self.walled_on_the_right &= !self.map.cave.is_open(Square { x: width as i32 - 1, y });
         }
         // Only its line break shows that a short last row was stripped, and not cut.
         if self.are_complete() && !line.has_line_break {
@@ -97,7 +93,7 @@ impl Rows {
 
     /// For each character, whether its square is open.
     fn draw_row(&mut self, mut rest: &str) -> Result<Vec<bool>, InputError> {
-        let mut open = Vec::with_capacity(self.cave.width() as usize);
+        let mut open = Vec::with_capacity(self.map.cave.width() as usize);
         loop {
             let plain = rest.bytes().position(|byte| !self.is_plain[usize::from(byte)]);
             let (plain, others) = rest.split_at(plain.unwrap_or(rest.len()));
@@ -128,14 +124,14 @@ impl Rows {
             }
             Glyph::Open => self.lookalikes.has_enclosed_spaces = true,
             Glyph::Base => {
-                if let Some(first) = self.base.replace(square) {
+                if let Some(first) = self.map.base.replace(square) {
                     return Err(Cause::SecondBase { first: self.place_of(first) });
                 }
             }
-            Glyph::Target if self.targets.len() == Mission::MAX_TARGETS => {
+            Glyph::Target if self.map.targets.len() == Mission::MAX_TARGETS => {
                 return Err(MissionError::TooManyTargets.into());
             }
-            Glyph::Target => self.targets.push(square),
+            Glyph::Target => self.map.targets.push(square),
         }
         Ok(true)
     }
@@ -153,9 +149,8 @@ impl Rows {
             let first_empty = Place::start_of(self.first_line + self.written);
             return Err(Cause::EmptyLinesForRows { found: self.written, height }.at(first_empty));
         }
-        let map = Map { cave: self.cave, base: self.base, targets: self.targets };
-        self.lookalikes.check(&map)?;
-        Ok(map)
+        self.lookalikes.check(&self.map)?;
+        Ok(self.map)
     }
 
     fn place_of(&self, square: Square) -> Place {

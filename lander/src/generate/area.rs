@@ -64,8 +64,3 @@ impl Area {
         self.squares().for_each(|square| cave.dig(square));
     }
 }
-
-/// The four squares that share an edge with `square`.
-pub(super) fn neighbours(square: Square) -> [Square; 4] {
-    [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(right, down)| square.offset(right, down))
-}

@@ -3,7 +3,6 @@
 use arrayvec::ArrayVec;
 use rand::RngExt;
 
-use super::area::neighbours;
 use super::{Area, Dice};
 use crate::world::Square;
 
@@ -54,8 +53,7 @@ impl Lattice {
         let mut trail = vec![self.cells.first];
         while let Some(&cell) = trail.last() {
             is_joined[self.index(cell)] = true;
-            let choices: ArrayVec<Cell, 4> = neighbours(cell)
-                .into_iter()
+            let choices: ArrayVec<Cell, 4> = (cell.neighbours().into_iter())
                 .filter(|&next| self.contains(next) && !is_joined[self.index(next)])
                 .collect();
             if choices.is_empty() {

@@ -13,6 +13,7 @@ mod places;
 mod region;
 mod rooms;
 
+use clap::builder::RangedI64ValueParser;
 use rand::SeedableRng;
 
 use self::area::Area;
@@ -32,18 +33,31 @@ pub enum Style {
 }
 
 /// All that decides a generated mission.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::Args)]
 pub struct Recipe {
-    /// The number of columns.
+    /// The number of columns
+    #[arg(long, value_name = "W", value_parser = one_to(Cave::MAX_SIDE))]
     pub width: u32,
-    /// The number of rows.
+
+    /// The number of rows
+    #[arg(long, value_name = "H", value_parser = one_to(Cave::MAX_SIDE))]
     pub height: u32,
-    /// The number of targets. A single one lies far from the base, and several are scattered.
+
+    /// The number of targets; a single one lies far from the base
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(Mission::MAX_TARGETS as u32))]
     pub targets: u32,
-    /// Each seed gives another map.
+
+    /// The same options and seed give the same map, on any machine
+    #[arg(long, value_name = "S", default_value_t)]
     pub seed: u64,
-    /// The look of the map.
+
+    /// The look of the map
+    #[arg(long, value_enum, default_value_t)]
     pub style: Style,
+}
+
+fn one_to(most: u32) -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(1..=i64::from(most))
 }
 
 /// Why a [`Recipe`] gives no mission.

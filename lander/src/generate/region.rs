@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::area::{Area, neighbours};
+use super::Area;
 use crate::world::{Cave, Square};
 
 /// What a flood has covered.
@@ -43,7 +43,7 @@ pub(super) fn widen(cave: &mut Cave, interior: Area, needed: usize) {
     }
     let mut edge: VecDeque<Square> = open_squares(cave).collect();
     while let Some(square) = edge.pop_front() {
-        for next in neighbours(square) {
+        for next in square.neighbours() {
             if missing > 0 && interior.contains(next) && !cave.is_open(next) {
                 cave.dig(next);
                 edge.push_back(next);
@@ -71,7 +71,7 @@ fn flood(cave: &Cave, start: Square, copy: &mut Cave) -> Flood {
     copy.dig(start);
     while let Some(square) = rim.pop_front() {
         flood = Flood { squares: flood.squares + 1, farthest: square };
-        for next in neighbours(square) {
+        for next in square.neighbours() {
             if cave.is_open(next) && !copy.is_open(next) {
                 copy.dig(next);
                 rim.push_back(next);

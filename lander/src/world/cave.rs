@@ -192,13 +192,6 @@ impl Surroundings {
     const COLUMNS: [u16; 32] = Self::overlaps(0x1111, 1);
     const ROWS: [u16; 32] = Self::overlaps(0x000f, 4);
 
-    /// Whether the square `right` columns and `down` rows from the robot's is open. Both are
-    /// from -1 to 2.
-    #[inline]
-    pub fn is_open(self, right: i32, down: i32) -> bool {
-        self.stone >> (4 * (down + 1) + right + 1) & 1 == 0
-    }
-
     /// Whether the robot fits everywhere between two positions that are less than a square apart.
     #[inline(always)]
     pub fn fits_between(&self, a: Position, b: Position) -> bool {

@@ -38,6 +38,11 @@ impl Square {
     pub fn offset(self, right: i32, down: i32) -> Square {
         Square { x: self.x + right, y: self.y + down }
     }
+
+    /// The four squares that share an edge with this one.
+    pub fn neighbours(self) -> [Square; 4] {
+        [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(right, down)| self.offset(right, down))
+    }
 }
 
 impl fmt::Display for Square {

@@ -24,10 +24,11 @@ pub struct Moment {
 #[derive(Clone, Debug)]
 pub struct Playback<'a> {
     mission: &'a Mission,
-    jets: slice::Iter<'a, Jets>,
-    robot: Robot,
-    untouched: FxHashMap<Square, usize>,
-    standing: Standing,
+    pub(super) unflown: slice::Iter<'a, Jets>,
+    pub(super) robot: Robot,
+    /// Each with its index into [`Mission::targets`].
+    pub(super) untouched: FxHashMap<Square, usize>,
+    pub(super) standing: Standing,
 }
 
 /// Where a flight stands.
@@ -47,35 +48,8 @@ impl<'a> Playback<'a> {
     /// Puts the robot on the base, with `jets` ahead of it.
     pub fn new(mission: &'a Mission, jets: &'a [Jets]) -> Playback<'a> {
         let untouched = mission.targets().iter().copied().zip(0..).collect();
-        Playback {
-            mission,
-            jets: jets.iter(),
-            robot: mission.start(),
-            untouched,
-            standing: Standing::Flying,
-        }
-    }
-
-    /// The robot after the steps so far.
-    pub fn robot(&self) -> Robot {
-        self.robot
-    }
-
-    /// Where the flight stands after the steps so far.
-    pub fn standing(&self) -> Standing {
-        self.standing
-    }
-
-    /// The targets not touched so far, as rising indices into [`Mission::targets`].
-    pub fn untouched(&self) -> Vec<usize> {
-        let mut targets: Vec<usize> = self.untouched.values().copied().collect();
-        targets.sort_unstable();
-        targets
-    }
-
-    /// The jets not flown so far.
-    pub fn unflown(&self) -> &'a [Jets] {
-        self.jets.as_slice()
+        let robot = mission.start();
+        Playback { mission, unflown: jets.iter(), robot, untouched, standing: Standing::Flying }
     }
 }
 
@@ -86,7 +60,7 @@ impl Iterator for Playback<'_> {
         if matches!(self.standing, Standing::Complete | Standing::Crashed) {
             return None;
         }
-        let jets = *self.jets.next()?;
+        let jets = *self.unflown.next()?;
         let step = self.robot.step(jets, self.mission.cave());
         let lands = self.robot.lands(jets, step, self.mission.cave());
         self.robot = step.robot;

@@ -1,5 +1,7 @@
 //! The verdict on a whole flight.
 
+use itertools::Itertools;
+
 use super::{Flight, Mission, Playback, Robot, Score, Standing};
 
 /// What a flight achieves on a mission.
@@ -43,12 +45,12 @@ impl Replay {
         }
         Replay {
             score,
-            complete: playback.standing() == Standing::Complete,
-            standing: playback.standing(),
+            complete: playback.standing == Standing::Complete,
+            standing: playback.standing,
             touched,
-            missed: playback.untouched(),
-            end: playback.robot(),
-            surplus: playback.unflown().len(),
+            missed: playback.untouched.into_values().sorted().collect(),
+            end: playback.robot,
+            surplus: playback.unflown.len(),
         }
     }
 }

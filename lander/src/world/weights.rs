@@ -58,14 +58,8 @@ impl Weights {
     /// The same proportions in the smallest whole numbers, and the factor taken out.
     pub fn in_lowest_terms(self) -> (Weights, u32) {
         let factor = gcd(gcd(self.step, self.fuel), self.wall);
-        (
-            Weights {
-                step: self.step / factor,
-                fuel: self.fuel / factor,
-                wall: self.wall / factor,
-            },
-            factor,
-        )
+        let [step, fuel, wall] = [self.step, self.fuel, self.wall].map(|weight| weight / factor);
+        (Weights { step, fuel, wall }, factor)
     }
 
     /// The cost of one step.

@@ -28,24 +28,19 @@ impl Axes {
     }
 
     /// Parts the settings into those that a curve keeps, and the one that changes along it.
-    fn split(self, settings: Settings) -> (Settings, Settings) {
-        let (Settings { memory, window, beam, .. }, unset) = (settings, Settings::default());
-        match (self, beam) {
-            (Axes::TimeMemory, _) => {
-                (Settings { memory: None, ..settings }, Settings { memory, ..unset })
-            }
-            (Axes::CostTime, Some(_)) => {
-                (Settings { beam: None, ..settings }, Settings { beam, ..unset })
-            }
-            (Axes::CostTime, None) => {
-                (Settings { window: None, ..settings }, Settings { window, ..unset })
-            }
+    fn split(self, mut kept: Settings) -> (Settings, Settings) {
+        let mut changing = Settings::default();
+        match (self, kept.beam) {
+            (Axes::TimeMemory, _) => changing.memory = kept.memory.take(),
+            (Axes::CostTime, Some(_)) => changing.beam = kept.beam.take(),
+            (Axes::CostTime, None) => changing.window = kept.window.take(),
         }
+        (kept, changing)
     }
 }
 
 pub fn chart(results: &Results, axes: Option<Axes>) -> Chart {
-    let Results { job, machine, runs } = results;
+    let Results { setup, machine, runs } = results;
     let axes = axes.unwrap_or(Axes::suiting(runs));
     let drawn = runs.iter().filter(|row| axes.point(&row.outcome).is_some());
     let curves = grouped(drawn, |row| axes.split(row.settings).0);
@@ -55,7 +50,7 @@ pub fn chart(results: &Results, axes: Option<Axes>) -> Chart {
         Axes::CostTime => (("seconds", Scale::FromZero), ("cost", Scale::Whole)),
     };
     Chart {
-        title: format!("{} {}", job.map, job.options),
+        title: format!("{} {}", setup.map, setup.options),
         subtitle: format!("{}, {}", machine.processor, counted(machine.cores as u64, "core")),
         panels: vec![Panel { x, y, series }],
     }

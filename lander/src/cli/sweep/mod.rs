@@ -54,7 +54,7 @@ impl Sweep {
         let mut supervisor =
             Supervisor::new().context("cannot handle signals").map_err(Failure::system)?;
         let mut results = Results::new(map, &self.solve);
-        let table = Table::new(&self.solve.lists);
+        let table = Table::new(&self.solve.combinations);
         let print = |line| if self.json { Ok(()) } else { output::result(line) };
 
         let mut printed = print(table.heading());
@@ -87,8 +87,7 @@ impl Sweep {
         results: &mut Results,
         mut after_row: impl FnMut(&Results),
     ) {
-        let combinations: Vec<_> = self.solve.lists.combinations().collect();
-        for (round, &settings) in iproduct!(1..=self.repeat, &combinations) {
+        for (round, &settings) in iproduct!(1..=self.repeat, &self.solve.combinations) {
             let was_skipped =
                 |row: &Row| row.settings == settings && row.outcome.status == RunStatus::Skipped;
             if supervisor.is_stopped() {
@@ -96,12 +95,8 @@ impl Sweep {
             } else if results.runs.iter().any(was_skipped) {
                 continue;
             }
-            let outcome = foreseen_skip(settings, &results.runs).unwrap_or_else(|| match launcher
-                .solve(settings)
-                .and_then(|command| supervisor.run(command))
-            {
-                Ok(process) => Outcome::of(&process),
-                Err(error) => Outcome::failed(format!("cannot run solve: {error}")),
+            let outcome = foreseen_skip(settings, &results.runs).unwrap_or_else(|| {
+                Outcome::of(launcher.solve(settings).and_then(|command| supervisor.run(command)))
             });
             // A stop that comes before the search has begun leaves nothing to record.
             if outcome.seconds.is_some() || !supervisor.is_stopped() {

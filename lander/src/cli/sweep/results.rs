@@ -4,28 +4,27 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::anyhow;
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::machine::Machine;
-use super::row::{Outcome, Row, RunStatus};
+use super::row::{Row, RunStatus};
 use super::solve_options::SolveOptions;
 use crate::cli::Failure;
-use crate::cli::destination::Destination;
+use crate::cli::destination::{Destination, misnamed};
 use crate::cli::source::Source;
 
 #[derive(Debug, Serialize)]
 pub struct Results {
     #[serde(flatten)]
-    pub job: Job,
+    pub setup: Setup,
     pub machine: Machine,
     pub runs: Vec<Row>,
 }
 
 /// What all the runs have in common.
 #[derive(Debug, Serialize)]
-pub struct Job {
+pub struct Setup {
     pub map: String,
     pub options: String,
     started: String,
@@ -35,12 +34,12 @@ impl Results {
     pub fn new(map: &Source, solve: &SolveOptions) -> Results {
         let words = solve.mission.iter().chain(&solve.fixed).map(|word| word.display().to_string());
         let from = solve.from.as_ref().map(|from| from.path().unwrap_or(Path::new("-")));
-        let job = Job {
+        let setup = Setup {
             map: map.to_string(),
             options: words.chain(from.map(|from| format!("--from={}", from.display()))).join(" "),
             started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         };
-        Results { job, machine: Machine::this_one(), runs: Vec::new() }
+        Results { setup, machine: Machine::this_one(), runs: Vec::new() }
     }
 
     /// Until a run has been made, the sweep may yet be refused, and must spare earlier files.
@@ -53,20 +52,21 @@ impl Results {
         writeln!(file)
     }
 
-    /// Every row has the job and the machine, so that rows from several sweeps can be mixed.
+    /// Every row has the setup and the machine, so that rows from several sweeps can be mixed.
     fn write_csv(&self, file: &mut dyn Write) -> io::Result<()> {
         #[derive(Serialize)]
         struct Round {
             round: u16,
         }
-        let Job { map, options, started } = &self.job;
-        let job = Job { map: as_text(map), options: as_text(options), started: started.clone() };
+        let Setup { map, options, started } = &self.setup;
+        let setup =
+            Setup { map: as_text(map), options: as_text(options), started: started.clone() };
         let mut csv =
             csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(file);
         for &Row { round, settings, ref outcome } in &self.runs {
-            let mut outcome: Outcome = outcome.clone();
+            let mut outcome = outcome.clone();
             outcome.note = outcome.note.as_deref().map(as_text);
-            csv.serialize((Round { round }, settings, outcome, &job, &self.machine))?;
+            csv.serialize((Round { round }, settings, outcome, &setup, &self.machine))?;
         }
         csv.flush()
     }
@@ -90,10 +90,7 @@ impl ResultsFile {
         let write = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("csv") => Results::write_csv,
             Some("json") => Results::write_json,
-            _ => {
-                let error = anyhow!("{} must end in .csv or .json", path.display());
-                return Err(Failure::bad_input(error));
-            }
+            _ => return Err(misnamed(path, ".csv or .json")),
         };
         Ok(ResultsFile { file: Destination::new(path)?, write })
     }

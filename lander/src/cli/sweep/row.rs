@@ -1,10 +1,12 @@
 //! What one run of a sweep came to.
 
+use std::io;
 use std::process::Output;
 
 use lander::plan::{Method, Store};
 use serde::{Deserialize, Serialize};
 
+use self::RunStatus::{Failed, Skipped};
 use super::settings::Settings;
 use crate::cli::Status;
 
@@ -55,26 +57,25 @@ pub enum RunStatus {
 }
 
 impl Outcome {
-    pub fn skipped(reason: String) -> Outcome {
-        Outcome { status: RunStatus::Skipped, note: Some(reason), ..Outcome::default() }
-    }
-
-    pub fn failed(reason: String) -> Outcome {
-        Outcome { status: RunStatus::Failed, note: Some(reason), ..Outcome::default() }
+    fn unmeasured(status: RunStatus, reason: String) -> Outcome {
+        Outcome { status, note: Some(reason), ..Outcome::default() }
     }
 
     /// Reads what a `solve --json` process left.
-    pub fn of(process: &Output) -> Outcome {
+    pub fn of(process: io::Result<Output>) -> Outcome {
+        let process = match process {
+            Ok(process) => process,
+            Err(error) => return Outcome::unmeasured(Failed, format!("cannot run solve: {error}")),
+        };
         let ended_with = |status: Status| process.status.code() == Some(status as i32);
-        let note = complaint(process);
-        match serde_json::from_slice(&process.stdout) {
-            Ok(outcome) if ended_with(Status::SystemFailed) => {
-                Outcome { status: RunStatus::Failed, note, ..outcome }
-            }
-            Ok(outcome) => Outcome { note, ..outcome },
-            Err(_) if ended_with(Status::BadInput) => Outcome::skipped(note.unwrap_or_default()),
-            Err(_) => Outcome::failed(note.unwrap_or(format!("ended with {}", process.status))),
-        }
+        let note = complaint(&process);
+        let Ok(outcome) = serde_json::from_slice::<Outcome>(&process.stdout) else {
+            let status = if ended_with(Status::BadInput) { Skipped } else { Failed };
+            let reason = note.unwrap_or(format!("ended with {}", process.status));
+            return Outcome::unmeasured(status, reason);
+        };
+        let status = if ended_with(Status::SystemFailed) { Failed } else { outcome.status };
+        Outcome { status, note, ..outcome }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -95,8 +96,9 @@ pub fn foreseen_skip(settings: Settings, earlier: &[Row]) -> Option<Outcome> {
             && Settings { threads: row.settings.threads, ..settings } == row.settings;
         let store = row.outcome.store.filter(|&store| store != Store::Bits)?;
         let is_repeat = earlier.iter().any(|row| row.settings == settings);
-        (differs_only_in_threads && !is_repeat && row.outcome.method == Some(Method::Exact))
-            .then(|| Outcome::skipped(format!("an exact search on {store} uses one thread")))
+        (differs_only_in_threads && !is_repeat && row.outcome.method == Some(Method::Exact)).then(
+            || Outcome::unmeasured(Skipped, format!("an exact search on {store} uses one thread")),
+        )
     })
 }
 

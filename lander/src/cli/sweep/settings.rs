@@ -1,35 +1,11 @@
 //! What differs between the runs of a sweep.
 
 use bytesize::ByteSize;
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use lander::plan::Store;
 use serde::Serialize;
 
 use crate::cli::wording::counted;
-
-/// The values to try. No list is empty.
-#[derive(Debug)]
-pub struct Lists {
-    pub memory: Vec<Option<u64>>,
-    pub store: Vec<Option<Store>>,
-    pub threads: Vec<Option<u16>>,
-    pub window: Vec<Option<u32>>,
-    pub beam: Vec<Option<u32>>,
-}
-
-impl Lists {
-    pub fn combinations(&self) -> impl Iterator<Item = Settings> {
-        iproduct!(&self.store, &self.threads, &self.window, &self.beam, &self.memory).map(
-            |(&store, &threads, &window, &beam, &memory)| Settings {
-                memory,
-                store,
-                threads,
-                window,
-                beam,
-            },
-        )
-    }
-}
 
 /// One combination. `None` leaves the choice to `solve`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]

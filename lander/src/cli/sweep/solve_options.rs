@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 
-use super::settings::Lists;
+use super::settings::Settings;
 use crate::cli::mission::MissionArgs;
 use crate::cli::solve::Solve;
 use crate::cli::source::Source;
@@ -37,7 +37,8 @@ pub struct SolveOptions {
     pub from: Option<Source>,
     /// The other options that are the same in every run.
     pub fixed: Vec<OsString>,
-    pub lists: Lists,
+    /// Every choice of one value from each list.
+    pub combinations: Vec<Settings>,
 }
 
 impl Args for SolveOptions {
@@ -68,13 +69,7 @@ impl FromArgMatches for SolveOptions {
             config: matches.get_one("config").cloned(),
             from: matches.get_one("from").cloned(),
             fixed: words(fixed.iter().filter(|option| option.get_id() != "from"), matches),
-            lists: Lists {
-                memory: list(matches, "memory"),
-                store: list(matches, "store"),
-                threads: list(matches, "threads"),
-                window: list(matches, "window"),
-                beam: list(matches, "beam"),
-            },
+            combinations: combinations(matches),
         })
     }
 
@@ -107,6 +102,20 @@ fn words<'a>(options: impl IntoIterator<Item = &'a Arg>, matches: &ArgMatches) -
         }
     }
     words
+}
+
+fn combinations(matches: &ArgMatches) -> Vec<Settings> {
+    let (store, threads) = (list(matches, "store"), list(matches, "threads"));
+    let (window, beam) = (list(matches, "window"), list(matches, "beam"));
+    let all = iproduct!(store, threads, window, beam, list(matches, "memory"));
+    all.map(|(store, threads, window, beam, memory)| Settings {
+        memory,
+        store,
+        threads,
+        window,
+        beam,
+    })
+    .collect()
 }
 
 /// The distinct values, or one `None` that leaves the choice to `solve`.

@@ -3,15 +3,15 @@
 use bytesize::ByteSize;
 
 use super::row::Row;
-use super::settings::Lists;
+use super::settings::Settings;
 
 pub struct Table {
     settings_width: usize,
 }
 
 impl Table {
-    pub fn new(lists: &Lists) -> Table {
-        let widths = lists.combinations().map(|settings| settings.label().len());
+    pub fn new(combinations: &[Settings]) -> Table {
+        let widths = combinations.iter().map(|settings| settings.label().len());
         Table { settings_width: widths.fold("settings".len(), usize::max) }
     }
 

@@ -16,11 +16,8 @@ pub fn mounts(root: &Path) -> Vec<Mount> {
     let parse = |line: &str| {
         let mut fields = line.split(' ');
         let (subtree, point) = (unescape(fields.nth(3)?), unescape(fields.next()?));
-        Some(Mount {
-            subtree,
-            point,
-            kind: fields.skip_while(|&field| field != "-").nth(1)?.into(),
-        })
+        let kind = fields.skip_while(|&field| field != "-").nth(1)?.into();
+        Some(Mount { subtree, point, kind })
     };
     String::from_utf8_lossy(&table).lines().filter_map(parse).collect()
 }

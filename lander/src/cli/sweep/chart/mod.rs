@@ -6,13 +6,13 @@ mod scale;
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use lander::render::{PictureFormat, png_from_svg};
 
 pub use self::content::{Chart, Dot, Panel, Point, Series};
 pub use self::scale::Scale;
 use crate::cli::Failure;
-use crate::cli::destination::Destination;
+use crate::cli::destination::{Destination, misnamed};
 
 pub struct ChartFile {
     file: Destination,
@@ -24,10 +24,7 @@ impl ChartFile {
         let is_png = match PictureFormat::of(path) {
             Some(PictureFormat::Png) => true,
             Some(PictureFormat::Svg) => false,
-            _ => {
-                let error = anyhow!("{} must end in .svg or .png", path.display());
-                return Err(Failure::bad_input(error));
-            }
+            _ => return Err(misnamed(path, ".svg or .png")),
         };
         Ok(ChartFile { file: Destination::new(path)?, is_png })
     }
