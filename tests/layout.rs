@@ -12,13 +12,12 @@ use syn::visit::{self, Visit};
 /// The top-level files and folders of `engine/src`. Each may use only those before it.
 const ENGINE_ORDER: &[&str] = &[
     "problem", "outcome", "hashing", "deadline", "system", "memory", "run", "trace", "snapshot",
-    "store", "search", "two_bit", "improve", "tour", "anytime",
+    "search", "two_bit", "improve", "tour", "anytime",
 ];
 
 /// The same for `lander/src`.
 const LANDER_ORDER: &[&str] = &[
-    "world", "formats", "generate", "space", "model", "bounds", "wave", "plan", "methods",
-    "render", "cli",
+    "world", "formats", "generate", "model", "bounds", "wave", "methods", "plan", "render", "cli",
 ];
 
 #[test]

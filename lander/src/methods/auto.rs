@@ -283,6 +283,6 @@ mod tests {
                 }
             }
         }
-        assert_eq!(xxhash_rust::xxh3::xxh3_64(phases.as_bytes()), 0);
+        assert_eq!(xxhash_rust::xxh3::xxh3_64(phases.as_bytes()), 16904569333365718974);
     }
 }

@@ -88,9 +88,7 @@ impl<'a> FlightFile<'a> {
             return Ok(None);
         }
         match read_flight_within(BufReader::new(File::open(self.file.path())?), self.memory) {
-            Err(error)
-                if matches!(error.cause, Cause::Io(_) | Cause::FlightBeyondMemory(_)) =>
-            {
+            Err(error) if matches!(error.cause, Cause::Io(_) | Cause::FlightBeyondMemory(_)) => {
                 Err(error.into())
             }
             flight => Ok(flight.ok()),

@@ -114,7 +114,10 @@ impl ResourceArgs {
         }
         // No job is accepted with less, and the cap that it needs should still be named.
         let floor = Budget::process_cap_for(Footprint::FLOOR, most.overhead);
-        let trial = Allotment { cap: most.cap.max(floor), spill: most.spill.clone(), ..most };
+        // Each thread takes address space, which `ulimit` may not leave.
+        let threads = if most.is_lowered_by_ulimit { 1 } else { most.threads };
+        let trial =
+            Allotment { threads, cap: most.cap.max(floor), spill: most.spill.clone(), ..most };
         let run = &trial.apply(run.clone())?;
         let routed = Extent::most(mission).with_route(mission, run);
         if let (Ok(extent), false) = (&routed, is_exact) {
