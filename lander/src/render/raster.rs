@@ -3,7 +3,7 @@
 use std::io;
 
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
+use resvg::usvg::{self, Options, Tree};
 
 /// The most pixels on a side.
 const MAX_SIDE: u32 = 8192;
@@ -31,8 +31,11 @@ pub enum RasterError {
 ///
 /// All text is set in Hack, whatever family it names. Each character is 0.6 em wide.
 pub fn png_from_svg(svg: &str) -> Result<Vec<u8>, RasterError> {
-    let resolvers = Resolvers { font: &BuiltInFont, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers)?;
+    let mut options = Options::default();
+    options.fontdb_mut().load_font_data(epaint_default_fonts::HACK_REGULAR.to_vec());
+    options.font_resolver.select_font =
+        Box::new(|_, fonts| fonts.faces().next().map(|hack| hack.id));
+    let tree = Tree::from_str(svg, &options)?;
     let (width, height) = tree.size().to_int_size().dimensions();
     let mut pixmap = (width.max(height) <= MAX_SIDE)
         .then(|| Pixmap::new(width, height))
@@ -40,20 +43,4 @@ pub fn png_from_svg(svg: &str) -> Result<Vec<u8>, RasterError> {
         .ok_or(RasterError::TooLarge(width, height))?;
     resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
     Ok(pixmap.encode_png().map_err(io::Error::other)?)
-}
-
-struct BuiltInFont;
-
-impl FontResolver for BuiltInFont {
-    fn select_font(&self, _: &Font) -> Option<FontKey> {
-        Some(FontKey(0))
-    }
-
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, _: FontKey) -> Option<FontData> {
-        Some(FontData::new(epaint_default_fonts::HACK_REGULAR, 0))
-    }
 }
