@@ -130,11 +130,8 @@ fn search<P: Improvable>(
     let bound = |state: &P::State| estimate(state).bound;
     let (shortcut, is_complete) =
         Stretch::new(problem, window, bound).search(&costs, state_limit, run)?;
-    if is_complete {
-        return Ok(shortcut.map(|shortcut| Shortcut { is_optimal: true, ..shortcut }));
-    }
-    if shortcut.is_some() {
-        return Ok(shortcut);
+    if is_complete || shortcut.is_some() {
+        return Ok(shortcut.map(|shortcut| Shortcut { is_optimal: is_complete, ..shortcut }));
     }
     for share in GUESS_SHARES {
         let scale =
@@ -143,9 +140,8 @@ fn search<P: Improvable>(
             let Estimate { bound, guess } = estimate(state);
             bound.max(((guess as f64 * scale) as Cost).min(DEAD_END / 2))
         };
-        if let (Some(shortcut), _) =
-            Stretch::new(problem, window, guess).search(&costs, state_limit, run)?
-        {
+        let stretch = Stretch::new(problem, window, guess);
+        if let (Some(shortcut), _) = stretch.search(&costs, state_limit, run)? {
             return Ok(Some(shortcut));
         }
     }
@@ -159,11 +155,11 @@ fn costs_along<P: Improvable>(
     run: &Run,
 ) -> Result<Vec<Cost>, Halt> {
     let (mut costs, mut total) = (vec![0], 0);
-    for pair in states.windows(2) {
+    for [from, to] in states.array_windows() {
         run.check()?;
         let mut least = None;
-        problem.successors(&pair[0], |next, cost| {
-            if next == pair[1] {
+        problem.successors(from, |next, cost| {
+            if next == *to {
                 least = Some(cost.min(least.unwrap_or(cost)));
             }
         });

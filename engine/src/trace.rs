@@ -89,8 +89,7 @@ impl<W: Write> Trace<W> {
         let (elapsed, states) =
             (elapsed.saturating_add(self.earlier.0), states.saturating_add(self.earlier.1));
         let numbers = [resident_bytes(), spilled_bytes, frontier_bytes, states].map(Some);
-        let cell =
-            |number: &Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
+        let cell = |number: &Option<u64>| number.map_or(String::new(), |n| n.to_string());
         let cells: Vec<String> = numbers.iter().chain(own).map(cell).collect();
         let row = format!("{:.3},{}\n", elapsed.as_secs_f64(), cells.join(","));
         if let Ok(Err(error)) = self.writer.as_mut().map(|writer| writer.write_all(row.as_bytes()))

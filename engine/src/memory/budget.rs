@@ -20,7 +20,7 @@ pub struct Budget(pub(super) Arc<Pool>);
 impl Budget {
     /// A cap of `bytes` on what searches hold. Without a place to spill, one that reaches it stops.
     pub fn new(bytes: u64, spill: Option<Spill>) -> Budget {
-        Budget::with(Ledger::new(bytes, None), spill)
+        Budget(Pool::new(Ledger::new(bytes, None), spill))
     }
 
     /// A cap of `bytes` on the resident memory of the whole process.
@@ -32,20 +32,13 @@ impl Budget {
     pub fn for_process(bytes: u64, rest: u64, spill: Option<Spill>) -> Budget {
         limit_allocator_slack();
         let ceiling = (bytes - bytes / MARGIN_SHARE).saturating_sub(MARGIN_BYTES);
-        Budget::with(Ledger::new(ceiling.saturating_sub(rest), Some(ceiling)), spill)
+        Budget(Pool::new(Ledger::new(ceiling.saturating_sub(rest), Some(ceiling)), spill))
     }
 
     /// The cap for [`Budget::for_process`] that leaves `bytes` for searches.
     pub fn process_cap_for(bytes: u64, rest: u64) -> u64 {
-        bytes
-            .saturating_add(rest)
-            .saturating_add(MARGIN_BYTES)
-            .div_ceil(MARGIN_SHARE - 1)
-            .saturating_mul(MARGIN_SHARE)
-    }
-
-    fn with(ledger: Ledger, spill: Option<Spill>) -> Budget {
-        Budget(Arc::new(Pool::new(ledger, spill.map(SpillFile::new))))
+        let ceiling = bytes.saturating_add(rest).saturating_add(MARGIN_BYTES);
+        ceiling.div_ceil(MARGIN_SHARE - 1).saturating_mul(MARGIN_SHARE)
     }
 
     /// No cap.

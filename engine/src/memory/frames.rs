@@ -47,7 +47,7 @@ impl<T> Frames<T> {
 
     pub fn take_free(&mut self, tenant: &Arc<T>) -> Option<Frame> {
         let frame = self.free.pop()?;
-        self.tenants[frame.number()] = Arc::downgrade(tenant);
+        self.tenants[frame.number] = Arc::downgrade(tenant);
         Some(frame)
     }
 
@@ -77,7 +77,7 @@ impl<T> Frames<T> {
     }
 
     pub fn give_back(&mut self, frame: Frame, ledger: &Ledger) {
-        self.tenants[frame.number()] = Weak::new();
+        self.tenants[frame.number] = Weak::new();
         let slab = &mut self.slabs[frame.slab()];
         if !slab.closing {
             return self.free.push(frame);

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::{Mutex, RwLock};
 
+use super::Spill;
 use super::frames::Frames;
 use super::ledger::Ledger;
 use super::spill_file::{Slot, SpillFile};
@@ -23,8 +24,9 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub fn new(ledger: Ledger, spill: Option<SpillFile>) -> Pool {
-        Pool { ledger, frames: Mutex::new(Frames::new()), spill, shrinking: Mutex::new(()) }
+    pub fn new(ledger: Ledger, spill: Option<Spill>) -> Arc<Pool> {
+        let (frames, spill) = (Mutex::new(Frames::new()), spill.map(SpillFile::new));
+        Arc::new(Pool { ledger, frames, spill, shrinking: Mutex::new(()) })
     }
 
     pub fn spill(&self) -> Result<&SpillFile, Halt> {
@@ -112,11 +114,10 @@ impl Cell {
         pool.take_bytes(BOOKKEEPING_BYTES)?;
         let cell =
             Arc::new(Cell { home: RwLock::default(), warm: true.into(), pool: pool.clone() });
-        {
-            let mut home = cell.home.write();
-            prepare(home.frame.insert(pool.take_frame(&cell)?));
-            home.changed = true;
-        }
+        let mut home = cell.home.write();
+        prepare(home.frame.insert(pool.take_frame(&cell)?));
+        home.changed = true;
+        drop(home);
         Ok(cell)
     }
 
@@ -133,13 +134,11 @@ impl Cell {
     fn read_back(self: &Arc<Cell>, slot: Slot) -> Result<Frame, Halt> {
         let spill = self.pool.spill()?;
         let mut frame = self.pool.take_frame(self)?;
-        match spill.read(slot, frame.bytes_mut()) {
-            Ok(()) => Ok(frame),
-            Err(halt) => {
-                self.pool.give_back_frame(frame);
-                Err(halt)
-            }
+        if let Err(halt) = spill.read(slot, frame.bytes_mut()) {
+            self.pool.give_back_frame(frame);
+            return Err(halt);
         }
+        Ok(frame)
     }
 
     /// Copies bytes out from wherever the page is. That takes no memory and no room on the disk.

@@ -74,7 +74,7 @@ impl Drop for Extent {
 /// The RAM for one page, aligned to its size. It owns its bytes as a `Box` does.
 pub struct Frame {
     bytes: NonNull<[u8; FRAME_BYTES]>,
-    number: usize,
+    pub number: usize,
     untouched: bool,
     slab: Arc<Extent>,
 }
@@ -86,10 +86,6 @@ unsafe impl Send for Frame {}
 unsafe impl Sync for Frame {}
 
 impl Frame {
-    pub fn number(&self) -> usize {
-        self.number
-    }
-
     pub fn slab(&self) -> usize {
         self.number / FRAMES_IN_SLAB
     }

@@ -9,12 +9,14 @@ use super::existence::any_tour;
 use super::neighbours::Neighbours;
 use super::ring::Ring;
 use super::shortlist::Shortlist;
-use super::table::{Cached, Penalized};
+use super::table::Cached;
 use super::{CostTable, Tour};
-use crate::{Halt, Run};
+use crate::{Cost, DEAD_END, Halt, Run};
 
 /// The looks at a leg that may be spent on a tour, where annealing has met only forbidden ones.
 const EXISTENCE_WORK: usize = 1 << 30;
+/// If no tour costs more, the sums and differences that moves need cannot overflow.
+const MAX_TOUR_COST: Cost = 1 << 61;
 
 /// The settings of [`anneal`]. With the table, they alone decide its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,14 +32,6 @@ pub struct Annealing {
 impl Default for Annealing {
     fn default() -> Annealing {
         Annealing { seed: 0, chains: 4, effort: 100 }
-    }
-}
-
-impl Annealing {
-    fn steps_per_chain(&self, stops: usize) -> u64 {
-        // Tiny tables have too few tours to need more.
-        let steps_per_stop = (8 * stops as u64).min(80);
-        (stops as u64 * steps_per_stop).saturating_mul(self.effort.into()) / 100
     }
 }
 
@@ -65,8 +59,17 @@ pub fn anneal(table: &impl CostTable, settings: &Annealing, run: &Run) -> Result
         + Shortlist::BYTES_PER_STOP
         + chains.min(run.threads()) * chain::BYTES_PER_STOP;
     let _reservation = run.budget().reserve(stops.saturating_mul(bytes_per_stop))?;
-    let penalized = Penalized::new(table);
-    let (penalty, cached) = (penalized.penalty, &Cached::new(&penalized, run)?);
+    // A forbidden leg costs just more than any other may, so that sums can be made. One that is
+    // allowed but too dear comes out above that.
+    let penalty = MAX_TOUR_COST / stops as Cost + 1;
+    let penalized = move |from, to| match table.cost(from, to) {
+        DEAD_END => penalty,
+        cost => cost + Cost::from(cost >= penalty),
+    };
+    let cached = &Cached::new(stops, penalized, run)?;
+    // Tiny tables have too few tours to need more.
+    let usual_steps = stops as u64 * (8 * stops as u64).min(80);
+    let steps = usual_steps.saturating_mul(settings.effort.into()) / 100;
 
     run.install(|| {
         let neighbours = &Neighbours::scan(cached, penalty, run)?;
@@ -78,14 +81,13 @@ pub fn anneal(table: &impl CostTable, settings: &Annealing, run: &Run) -> Result
                 (0..chains).into_par_iter().try_for_each(|number| {
                     run.check()?;
                     let chain = Chain::new(Ring::new(cached, first_order), neighbours, run);
-                    let dice = Dice::new(settings.seed, number);
-                    let met = chain.cool(settings.steps_per_chain(stops), dice)?;
+                    let met = chain.cool(steps, Dice::new(settings.seed, number))?;
                     shortlist.lock().merge(met);
                     Ok::<(), Halt>(())
                 })?;
                 let mut shortlist = shortlist.into_inner();
                 shortlist.add_variations(cached, neighbours, run)?;
-                shortlist.into_tours()
+                shortlist.tours
             };
             tours.retain(|Tour { order, cost }| {
                 let mut legs = order.iter().zip(order.iter().cycle().skip(1));

@@ -43,8 +43,15 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
     }
     let bytes_per_stop = size_of::<Outsider>() + 5 * size_of::<Scaled>();
     let _reservation = run.budget().reserve(stops.saturating_mul(bytes_per_stop))?;
-    let undirected = Undirected { table, forbids_legs: false.into() };
-    let table = Cached::new(&undirected, run)?;
+    let forbids_legs = AtomicBool::new(false);
+    let cheaper_way = |from, to| {
+        let (there, back) = (table.cost(from, to), table.cost(to, from));
+        if there.max(back) == DEAD_END {
+            forbids_legs.store(true, Relaxed);
+        }
+        there.min(back).min(MAX_EDGE)
+    };
+    let undirected = Cached::new(stops, cheaper_way, run)?;
 
     let trees = (LOOKUPS / stops / stops).clamp(1, MAX_TREES);
     let mut tolls = vec![0; stops];
@@ -52,7 +59,7 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
     let mut best = 0;
     let mut stride = 0.0;
     for round in 0..trees {
-        let tree = OneTree::cheapest(&table, &tolls, run)?;
+        let tree = OneTree::cheapest(&undirected, &tolls, run)?;
         if round == 0 {
             stride = tree.bound as f64 / stops as f64 / 4.0;
         }
@@ -68,35 +75,14 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
         }
         stride *= 1.0 - 5.0 / (trees + 10) as f64;
     }
-    if undirected.forbids_legs.load(Relaxed) {
-        match any_tour(undirected.table, LOOKUPS, run) {
+    if forbids_legs.load(Relaxed) {
+        match any_tour(table, LOOKUPS, run) {
             Ok(_) | Err(Halt::StateLimit) => {}
             Err(halt) => return Err(halt),
         }
     }
     // Tours cost whole numbers, so the bound may be rounded up.
     Cost::try_from(best.unsigned_abs().div_ceil(SCALE as u128)).map_err(|_| Halt::CostOverflow)
-}
-
-/// Each leg in its cheaper direction.
-struct Undirected<'a, T> {
-    table: &'a T,
-    /// Whether a forbidden leg has been met.
-    forbids_legs: AtomicBool,
-}
-
-impl<T: CostTable> CostTable for Undirected<'_, T> {
-    fn stops(&self) -> usize {
-        self.table.stops()
-    }
-
-    fn cost(&self, from: usize, to: usize) -> Cost {
-        let (there, back) = (self.table.cost(from, to), self.table.cost(to, from));
-        if there.max(back) == DEAD_END {
-            self.forbids_legs.store(true, Relaxed);
-        }
-        there.min(back).min(MAX_EDGE)
-    }
 }
 
 struct OneTree {

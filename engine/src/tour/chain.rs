@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use super::CostTable;
 use super::dice::Dice;
-use super::moves::{self, Wanted};
+use super::moves;
 use super::neighbours::Neighbours;
 use super::ring::{self, Move, Ring};
 use super::shortlist::Shortlist;
@@ -46,7 +46,9 @@ impl<'a, T: CostTable> Chain<'a, T> {
     pub fn cool(mut self, steps: u64, mut dice: Dice) -> Result<Shortlist, Halt> {
         let mut shortlist = Shortlist::default();
         // The first tour has a few very bad legs, which only long moves can mend.
-        while self.improve(self.ring.len())?.is_some() {}
+        while self.improve(self.ring.len())? {
+            self.journal.clear();
+        }
         shortlist.offer(&self.ring);
 
         let hottest = self.neighbours.typical_detour() as f64;
@@ -68,9 +70,7 @@ impl<'a, T: CostTable> Chain<'a, T> {
         let cost_before = self.ring.cost();
         self.journal.clear();
         self.shake(dice);
-        while let Some(change) = self.improve(MAX_SPAN)? {
-            self.journal.push(change);
-        }
+        while self.improve(MAX_SPAN)? {}
         if self.ring.cost() - cost_before > dice.tolerance(temperature) {
             for change in self.journal.iter().rev() {
                 self.ring.apply(change.inverse(), |_| {});
@@ -85,37 +85,32 @@ impl<'a, T: CostTable> Chain<'a, T> {
         let start = dice.below(stops);
         if stops < 4 || dice.below(8) == 0 {
             let len = 2 + dice.below((stops - 2).min(MAX_SPAN - 1));
-            self.apply(Move::Reverse { start, len });
-            self.journal.push(Move::Reverse { start, len });
-            return;
+            return self.apply(Move::Reverse { start, len });
         }
         // Three stretches in the opposite order, a double bridge: no single move undoes it.
         let longest = ((stops - 1) / 3).min(MAX_STRETCH);
         let [a, b, c] = [(); 3].map(|()| 1 + dice.below(longest));
-        for (first, second) in [(a, b + c), (b, c)] {
-            self.apply(Move::Swap { start, first, second });
-            self.journal.push(Move::Swap { start, first, second });
-        }
+        self.apply(Move::Swap { start, first: a, second: b + c });
+        self.apply(Move::Swap { start, first: b, second: c });
     }
 
-    /// Makes a move that saves something, and returns it, if any unsettled stop has one.
-    fn improve(&mut self, max_span: usize) -> Result<Option<Move>, Halt> {
-        let wanted = Wanted { saving_above: 0, max_span };
+    /// Makes a move that saves something, and says whether any unsettled stop had one.
+    fn improve(&mut self, max_span: usize) -> Result<bool, Halt> {
         while let Some(stop) = self.unsettled.pop() {
             self.is_unsettled[stop] = false;
             self.run.check()?;
             let first = |change, _| ControlFlow::Break(change);
-            if let ControlFlow::Break(change) =
-                moves::from_stop(&self.ring, self.neighbours, stop, wanted, first)
-            {
+            let found = moves::from_stop(&self.ring, self.neighbours, stop, 0, max_span, first);
+            if let ControlFlow::Break(change) = found {
                 self.apply(change);
-                return Ok(Some(change));
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     fn apply(&mut self, change: Move) {
+        self.journal.push(change);
         self.ring.apply(change, |stop| {
             if !std::mem::replace(&mut self.is_unsettled[stop], true) {
                 self.unsettled.push(stop);

@@ -3,7 +3,6 @@
 use bitvec::prelude::*;
 
 use super::CostTable;
-use crate::memory::Reservation;
 use crate::search::store::HashStore;
 use crate::{Cost, DEAD_END, Halt, Problem, Run, best_first};
 
@@ -11,8 +10,7 @@ use crate::{Cost, DEAD_END, Halt, Problem, Run, best_first};
 /// `work` looks at a leg.
 pub(super) fn any_tour(table: &impl CostTable, work: usize, run: &Run) -> Result<Vec<usize>, Halt> {
     let stops = table.stops();
-    let mut memory = Reservation::empty(run.budget());
-    memory.resize(2 * stops * (stops / 8 + 64))?;
+    let mut memory = run.budget().reserve(2 * stops * (stops / 8 + 64))?;
     let mut legs = Legs { out_of: vec![bitvec![0; stops]; stops], into: Vec::new() };
     legs.into = legs.out_of.clone();
     for from in 0..stops {

@@ -6,16 +6,8 @@ use super::neighbours::Neighbours;
 use super::ring::{Move, Ring};
 use super::{CostTable, SignedCost};
 
-/// Which moves to look for.
-#[derive(Clone, Copy)]
-pub(super) struct Wanted {
-    /// They save more than this. If it is negative, they may make the tour dearer.
-    pub saving_above: SignedCost,
-    /// They rewrite at most this many places.
-    pub max_span: usize,
-}
-
-/// Shows `visit` wanted moves that replace the leg out of `stop`, each with its exact saving.
+/// Shows `visit` moves that replace the leg out of `stop`, each with its exact saving. They save more
+/// than `saving_above`, which may be negative, and rewrite at most `max_span` places.
 ///
 /// A move is built a leg at a time, and dropped as soon as the legs so far save too little. As Lin
 /// and Kernighan saw, a good swap passes that test from at least one of its stops.
@@ -23,13 +15,14 @@ pub(super) fn from_stop<B>(
     ring: &Ring<impl CostTable>,
     neighbours: &Neighbours,
     stop: usize,
-    wanted: Wanted,
+    saving_above: SignedCost,
+    max_span: usize,
     mut visit: impl FnMut(Move, SignedCost) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
     let next = ring.after(stop);
     for near in neighbours.of(stop).iter().filter(|near| near.stop != next) {
         let saving = ring.leaving(stop) - near.cost;
-        if saving <= wanted.saving_above {
+        if saving <= saving_above {
             break;
         }
         let skipped = ring.legs_between(next, near.stop);
@@ -38,7 +31,7 @@ pub(super) fn from_stop<B>(
         let last_skipped = ring.before(near.stop);
         for rejoin in neighbours.of(last_skipped) {
             let saving = saving + ring.leaving(last_skipped) - rejoin.cost;
-            if saving <= wanted.saving_above {
+            if saving <= saving_above {
                 break;
             }
             let both = ring.legs_between(next, rejoin.stop);
@@ -47,9 +40,9 @@ pub(super) fn from_stop<B>(
             }
             let last_moved = ring.before(rejoin.stop);
             let saving = saving + ring.leaving(last_moved) - ring.look_up(last_moved, next);
-            if saving > wanted.saving_above {
+            if saving > saving_above {
                 let swap = shortest_swap(ring, [next, near.stop, rejoin.stop]);
-                if swap.span() <= wanted.max_span {
+                if swap.span() <= max_span {
                     visit(swap, saving)?;
                 }
             }
@@ -57,12 +50,12 @@ pub(super) fn from_stop<B>(
 
         // stop, [next .. near], beyond: the stretch is reversed.
         let (start, len) = (ring.place(next), skipped + 1);
-        if len <= wanted.max_span {
+        if len <= max_span {
             let saving =
                 saving + ring.leaving(near.stop) - ring.look_up(next, ring.after(near.stop));
-            if saving > wanted.saving_above {
+            if saving > saving_above {
                 let saving = saving - ring.reversal_surcharge(start, len);
-                if saving > wanted.saving_above {
+                if saving > saving_above {
                     visit(Move::Reverse { start, len }, saving)?;
                 }
             }

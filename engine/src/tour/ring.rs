@@ -16,9 +16,7 @@ impl Move {
     /// The move that undoes it.
     pub fn inverse(self) -> Move {
         match self {
-            Move::Swap { start, first, second } => {
-                Move::Swap { start, first: second, second: first }
-            }
+            Move::Swap { start, first: a, second: b } => Move::Swap { start, first: b, second: a },
             Move::Reverse { .. } => self,
         }
     }

@@ -1,7 +1,7 @@
 //! The costs between stops, and a copy of them that is quicker to read.
 
 use crate::memory::Reservation;
-use crate::{Cost, DEAD_END, Halt, Run};
+use crate::{Cost, Halt, Run};
 
 /// A round trip that visits every stop once.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -24,53 +24,22 @@ pub trait CostTable: Sync {
     fn stops(&self) -> usize;
 
     /// The cost of a leg, the same at every call. The way back may cost something else.
-    /// [`DEAD_END`] forbids the leg.
+    /// [`DEAD_END`](crate::DEAD_END) forbids the leg.
     ///
     /// It is never asked for `from == to`.
     fn cost(&self, from: usize, to: usize) -> Cost;
 }
 
-/// If no tour costs more, the sums and differences that moves need cannot overflow.
-const MAX_TOUR_COST: Cost = 1 << 61;
-
-/// A table whose forbidden legs cost just more than any other may, so that sums can be made.
-pub(super) struct Penalized<'a, T> {
-    original: &'a T,
-    pub penalty: Cost,
-}
-
-impl<'a, T: CostTable> Penalized<'a, T> {
-    pub fn new(original: &'a T) -> Self {
-        Penalized { original, penalty: MAX_TOUR_COST / original.stops() as Cost + 1 }
-    }
-}
-
-impl<T: CostTable> CostTable for Penalized<'_, T> {
-    fn stops(&self) -> usize {
-        self.original.stops()
-    }
-
-    /// A leg that is allowed but too dear comes out above the penalty.
-    #[inline]
-    fn cost(&self, from: usize, to: usize) -> Cost {
-        match self.original.cost(from, to) {
-            DEAD_END => self.penalty,
-            cost => cost + Cost::from(cost >= self.penalty),
-        }
-    }
-}
-
-/// A table that is read from a dense copy if it is small and the budget has room.
-pub(super) struct Cached<'a, T> {
-    original: &'a T,
+/// The costs that `original` gives, read from a dense copy if it is small and the budget has room.
+pub(super) struct Cached<F> {
+    original: F,
     stops: usize,
     copy: Option<(Vec<Cost>, Reservation)>,
 }
 
-impl<'a, T: CostTable> Cached<'a, T> {
+impl<F: Fn(usize, usize) -> Cost> Cached<F> {
     /// Call it after every other reservation, so that the copy never takes room that they need.
-    pub fn new(original: &'a T, run: &Run) -> Result<Self, Halt> {
-        let stops = original.stops();
+    pub fn new(stops: usize, original: F, run: &Run) -> Result<Self, Halt> {
         let bytes = stops.saturating_mul(stops).saturating_mul(size_of::<Cost>());
         let mut copy = None;
         if bytes <= MAX_COPY_BYTES
@@ -79,7 +48,7 @@ impl<'a, T: CostTable> Cached<'a, T> {
             let mut costs = Vec::with_capacity(stops * stops);
             for (from, to) in (0..stops * stops).map(|index| (index / stops, index % stops)) {
                 run.check()?;
-                costs.push(if to == from { 0 } else { original.cost(from, to) });
+                costs.push(if to == from { 0 } else { original(from, to) });
             }
             copy = Some((costs, reservation));
         }
@@ -87,7 +56,7 @@ impl<'a, T: CostTable> Cached<'a, T> {
     }
 }
 
-impl<T: CostTable> CostTable for Cached<'_, T> {
+impl<F: Fn(usize, usize) -> Cost + Sync> CostTable for Cached<F> {
     fn stops(&self) -> usize {
         self.stops
     }
@@ -96,7 +65,7 @@ impl<T: CostTable> CostTable for Cached<'_, T> {
     fn cost(&self, from: usize, to: usize) -> Cost {
         match &self.copy {
             Some((costs, _)) => costs[from * self.stops + to],
-            None => self.original.cost(from, to),
+            None => (self.original)(from, to),
         }
     }
 }

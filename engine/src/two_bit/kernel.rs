@@ -92,14 +92,12 @@ impl<P: Numbered + Sync> Kernel for TwoBit<'_, P> {
 
     fn visit(&self, scratch: &mut Scratch, visit: &mut Visit) -> Result<(), Halt> {
         let (region, round) = (visit.region(), Round::of(visit.address()));
+        let budget = self.run.budget();
         let new_states = if is_delivery(visit.address()) {
             mark_inbox(visit)?
-        } else if let Some(later) =
-            self.allowance.postponement(visit.cost(), round, self.run.budget())
-        {
-            let mut calls = visit.inbox();
-            return calls
-                .try_for_each(|(kind, _)| visit.send(0, later.expansion(region), kind, &[]));
+        } else if let Some(later) = self.allowance.postponement(visit.cost(), round, budget) {
+            let later = later.expansion(region);
+            return visit.inbox().try_for_each(|(kind, _)| visit.send(0, later, kind, &[]));
         } else {
             self.expand_region(scratch, visit)?
         };
@@ -151,7 +149,7 @@ impl<P: Numbered> TwoBit<'_, P> {
             expanded += scratch.batch.len() as u64;
             new_states += self.expand_batch(scratch, words, visit)?;
         }
-        self.post(&mut scratch.outgoing, visit)?;
+        self.send(&mut scratch.outgoing, visit)?;
         visit.count_states(expanded);
         self.count(depth, expanded)?;
         Ok(new_states)
@@ -189,7 +187,7 @@ impl<P: Numbered> TwoBit<'_, P> {
                 },
             );
             if outgoing.is_full() {
-                self.post(outgoing, visit)?;
+                self.send(outgoing, visit)?;
             }
         }
         match (all_in_range, all_cost_one) {
@@ -199,7 +197,7 @@ impl<P: Numbered> TwoBit<'_, P> {
         }
     }
 
-    fn post(&self, outgoing: &mut Outgoing, visit: &mut Visit) -> Result<(), Halt> {
+    fn send(&self, outgoing: &mut Outgoing, visit: &mut Visit) -> Result<(), Halt> {
         let round = Round::of(visit.address());
         outgoing.empty(|base, bytes| {
             self.allowance.spend(bytes.len());
@@ -209,13 +207,11 @@ impl<P: Numbered> TwoBit<'_, P> {
 
     fn count(&self, depth: Cost, states: u64) -> Result<(), Halt> {
         let (sizes, memory) = &mut *self.sizes.lock();
-        match sizes.get_mut(depth as usize) {
-            Some(size) => *size += states,
-            None => {
-                memory.cover(2 * size_of_val(&sizes[..]))?;
-                sizes.push(states);
-            }
+        if sizes.len() <= depth as usize {
+            memory.cover(2 * size_of_val(&sizes[..]))?;
+            sizes.push(0);
         }
+        sizes[depth as usize] += states;
         Ok(())
     }
 }

@@ -118,7 +118,7 @@ pub struct Tube {
 }
 
 impl Tube {
-    /// Keeps each of `regions` up to the last cost that is given with it.
+    /// Keeps each of `regions` up to the cost that is given with it. Of repeats, the last counts.
     pub fn new(regions: impl IntoIterator<Item = (Region, Cost)>, run: &Run) -> Result<Tube, Halt> {
         let (mut closing_costs, mut memory) = (FxHashMap::default(), run.budget().reserve(0)?);
         for (region, cost) in regions {

@@ -32,29 +32,25 @@ pub(super) const BUCKET_BYTES: usize = 256;
 pub(super) type Bucket = Vec<Batch>;
 
 #[derive(Default)]
-pub(super) struct Frontier {
-    turns: BTreeMap<Turn, Vec<Bucket>>,
-}
+pub(super) struct Frontier(BTreeMap<Turn, Vec<Bucket>>);
 
 impl Frontier {
     pub fn add(&mut self, turn: Turn, bucket: Bucket) {
         if !bucket.is_empty() {
-            self.turns.entry(turn).or_default().push(bucket);
+            self.0.entry(turn).or_default().push(bucket);
         }
     }
 
     pub fn next_turn(&self) -> Option<Turn> {
-        self.turns.keys().next().copied()
+        self.0.keys().next().copied()
     }
 
     pub fn take(&mut self, turn: Turn) -> Vec<Bucket> {
-        self.turns.remove(&turn).unwrap_or_default()
+        self.0.remove(&turn).unwrap_or_default()
     }
 
     pub fn buckets(&self) -> impl Iterator<Item = (Turn, &Bucket)> {
-        self.turns
-            .iter()
-            .flat_map(|(&turn, buckets)| buckets.iter().map(move |bucket| (turn, bucket)))
+        self.0.iter().flat_map(|(&turn, buckets)| buckets.iter().map(move |bucket| (turn, bucket)))
     }
 
     /// The heap that it takes, while the batches of `next` are copied to be shared out and sorted.

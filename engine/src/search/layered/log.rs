@@ -9,13 +9,13 @@ use super::Region;
 use crate::memory::{Block, BlockWriter, Budget, PAGE_BYTES, Reservation};
 use crate::{Cost, Halt};
 
-/// An entry's header fills a cache line, so that its bytes stay aligned for vectors.
+/// An entry's cost, region and length fill a cache line, so that its bytes stay aligned for vectors.
 const HEADER_BYTES: usize = 64;
 
 /// The longest entry.
 pub const MAX_LOG_BYTES: usize = PAGE_BYTES - HEADER_BYTES;
 
-/// What a run of entries is about. Each entry is a header of its cost, region and length, and its bytes.
+/// The costs and the regions that a segment's entries lie within.
 struct Span {
     costs: RangeInclusive<Cost>,
     regions: RangeInclusive<Region>,
@@ -84,10 +84,8 @@ impl Log {
             let segment = segment.pin()?;
             let mut rest = &segment[..];
             while let Some((header, after)) = rest.split_first_chunk::<HEADER_BYTES>() {
-                let [logged_cost, logged_region, len]: [u64; 3] =
-                    bytemuck::pod_read_unaligned(&header[..24]);
-                if (logged_cost, logged_region) == (cost, region.0) && test(&after[..len as usize])
-                {
+                let [at, place, len]: [u64; 3] = bytemuck::pod_read_unaligned(&header[..24]);
+                if (at, Region(place)) == (cost, region) && test(&after[..len as usize]) {
                     return Ok(true);
                 }
                 rest = &after[(len as usize).next_multiple_of(HEADER_BYTES)..];

@@ -19,6 +19,13 @@ pub(super) struct Outbox {
     /// Batches that the worker will reach in its present sweep.
     pub ahead: BinaryHeap<Soonest>,
     pub log: Log,
+    pub tally: Tally,
+    memory: Reservation,
+}
+
+/// What a worker has to report of one turn.
+#[derive(Default)]
+pub(super) struct Tally {
     pub goals: Vec<Region>,
     pub states: u64,
     /// Bytes sent, less bytes read.
@@ -27,9 +34,7 @@ pub(super) struct Outbox {
     pub has_dropped: bool,
     /// Whether a visit has failed half-way.
     pub has_lost_states: bool,
-    /// The batches that this turn has added.
-    pub sent: usize,
-    memory: Reservation,
+    sent_batches: usize,
 }
 
 /// Where a worker is in its sweep.
@@ -43,19 +48,9 @@ pub(super) struct Sweep {
 
 impl Outbox {
     pub fn new(budget: &Budget) -> Outbox {
-        Outbox {
-            writers: Vec::new(),
-            buckets: Vec::new(),
-            ahead: BinaryHeap::new(),
-            log: Log::new(budget),
-            goals: Vec::new(),
-            states: 0,
-            net_bytes: 0,
-            has_dropped: false,
-            has_lost_states: false,
-            sent: 0,
-            memory: Reservation::empty(budget),
-        }
+        let (writers, buckets, ahead, tally) = Default::default();
+        let (log, memory) = (Log::new(budget), Reservation::empty(budget));
+        Outbox { writers, buckets, ahead, log, tally, memory }
     }
 
     #[inline]
@@ -65,12 +60,12 @@ impl Outbox {
         (cost, to): (Cost, Address),
         kind: u8,
         parts: &[&[u8]],
-        budget: &Budget,
     ) -> Result<(), Halt> {
-        self.sent += 1;
-        self.memory.cover(self.sent * BATCH_BYTES + self.buckets.len() * BUCKET_BYTES)?;
-        let block = entry(&mut self.writers, cost).write(parts, budget)?;
-        self.net_bytes += block.size() as i64;
+        self.tally.sent_batches += 1;
+        let index_bytes = self.tally.sent_batches * BATCH_BYTES;
+        self.memory.cover(index_bytes + self.buckets.len() * BUCKET_BYTES)?;
+        let block = entry(&mut self.writers, cost).write(parts, self.memory.budget())?;
+        self.tally.net_bytes += block.size() as i64;
         let turn = Turn { cost, pass: to.pass };
         let batch = Batch { key: sweep_order(to.rank, cost, sweep.alternate), kind, block };
         if turn == sweep.turn && (sweep.key..=sweep.last_key).contains(&batch.key) {

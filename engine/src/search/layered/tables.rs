@@ -24,15 +24,9 @@ pub(super) struct Tables {
 
 impl Tables {
     pub fn new(budget: &Budget) -> Tables {
-        Tables {
-            live: FxHashMap::default(),
-            new: Mutex::default(),
-            most_live: 0,
-            made_since_retiring: 0,
-            kept: FxHashMap::default(),
-            kept_writer: BlockWriter::default(),
-            memory: Reservation::empty(budget),
-        }
+        let (live, new, kept, kept_writer) = Default::default();
+        let memory = Reservation::empty(budget);
+        Tables { live, new, most_live: 0, made_since_retiring: 0, kept, kept_writer, memory }
     }
 
     #[inline]
@@ -134,8 +128,8 @@ impl Tables {
         saved.list(|saved| {
             self.cover(1)?;
             let region = Region(saved.number()?);
-            self.kept
-                .insert(region, self.kept_writer.write(&[saved.bytes()?], self.memory.budget())?);
+            let head = self.kept_writer.write(&[saved.bytes()?], self.memory.budget())?;
+            self.kept.insert(region, head);
             Ok(())
         })
     }

@@ -7,7 +7,7 @@ use super::frontier::Batch;
 use super::outbox::{Outbox, Sweep};
 use super::tables::Tables;
 use super::{Address, Region};
-use crate::memory::{Block, Budget, Page};
+use crate::memory::{Block, Page};
 use crate::outcome::add_costs;
 use crate::{Cost, Halt};
 
@@ -19,7 +19,6 @@ pub struct Visit<'a> {
     pub(super) inbox: &'a [Batch],
     pub(super) tables: &'a Tables,
     pub(super) outbox: &'a mut Outbox,
-    pub(super) budget: &'a Budget,
     pub(super) has_table: Cell<bool>,
 }
 
@@ -60,8 +59,7 @@ impl<'a> Visit<'a> {
         kind: u8,
         parts: &[&[u8]],
     ) -> Result<(), Halt> {
-        let cost = add_costs(self.cost(), delay)?;
-        self.outbox.send(self.sweep, (cost, to), kind, parts, self.budget)
+        self.outbox.send(self.sweep, (add_costs(self.cost(), delay)?, to), kind, parts)
     }
 
     /// Keeps `parts`, at most [`MAX_LOG_BYTES`](super::MAX_LOG_BYTES), in the log of this region
@@ -73,11 +71,11 @@ impl<'a> Visit<'a> {
     /// Counts states that were reached for the first time.
     #[inline]
     pub fn count_states(&mut self, states: u64) {
-        self.outbox.states += states;
+        self.outbox.tally.states += states;
     }
 
     /// Says that this region has a goal at this cost. The search ends when the layer is complete.
     pub fn found_goal(&mut self) {
-        self.outbox.goals.push(self.region);
+        self.outbox.tally.goals.push(self.region);
     }
 }

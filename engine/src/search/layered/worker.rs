@@ -34,12 +34,8 @@ pub(super) struct Worker<K: Kernel> {
 impl<K: Kernel> Worker<K> {
     pub fn new(kernel: &K, run: &Run) -> Result<Worker<K>, Halt> {
         let _memory = run.budget().reserve(K::SCRATCH_BYTES)?;
-        Ok(Worker {
-            scratch: kernel.scratch(),
-            outbox: Outbox::new(run.budget()),
-            inbox: vec![],
-            _memory,
-        })
+        let outbox = Outbox::new(run.budget());
+        Ok(Worker { scratch: kernel.scratch(), outbox, inbox: Vec::new(), _memory })
     }
 
     /// Visits every address in `share`. After a stop, the unread batches are back in the outbox.
@@ -86,17 +82,16 @@ impl<K: Kernel> Worker<K> {
                     inbox: &self.inbox,
                     tables: shared.tables,
                     outbox: &mut self.outbox,
-                    budget: shared.run.budget(),
                     has_table: false.into(),
                 };
                 let visited = shared.kernel.visit(&mut self.scratch, &mut visit);
-                self.outbox.has_lost_states |= visit.has_table.get() && visited.is_err();
+                self.outbox.tally.has_lost_states |= visit.has_table.get() && visited.is_err();
                 visited?;
             } else {
-                self.outbox.has_dropped = true;
+                self.outbox.tally.has_dropped = true;
             }
             let bytes: usize = self.inbox.drain(..).map(|batch| batch.block.size()).sum();
-            self.outbox.net_bytes -= bytes as i64;
+            self.outbox.tally.net_bytes -= bytes as i64;
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::node::Node;
 pub(super) struct Candidates<S> {
     table: HashTable<Node<S>>,
     sorted: Vec<Node<S>>,
-    capacity: usize,
+    pub capacity: usize,
 }
 
 impl<S: Pod> Candidates<S> {
@@ -20,10 +20,6 @@ impl<S: Pod> Candidates<S> {
         let buckets = (bytes / (5 * (size_of::<Node<S>>() + 1) / 2)).max(8);
         let capacity = (1 << buckets.ilog2()) / 8 * 7;
         Candidates { table: HashTable::new(), sorted: Vec::new(), capacity }
-    }
-
-    pub fn capacity(&self) -> usize {
-        self.capacity
     }
 
     pub fn clear(&mut self) {
@@ -37,7 +33,7 @@ impl<S: Pod> Candidates<S> {
             return false;
         }
         let is_same = |held: &Node<S>| held.state_bytes() == node.state_bytes();
-        match self.table.entry(node.hash().0, is_same, |held| held.hash().0) {
+        match self.table.entry(node.hash(), is_same, |held| held.hash()) {
             Entry::Vacant(place) => drop(place.insert(node)),
             // The parent breaks ties, since nodes come in no set order.
             Entry::Occupied(mut held) => {
@@ -55,7 +51,7 @@ impl<S: Pod> Candidates<S> {
         let is_beaten = |held: &Node<S>| {
             held.state_bytes() == expanded.state_bytes() && held.cost >= expanded.cost
         };
-        if let Ok(held) = self.table.find_entry(expanded.hash().0, is_beaten) {
+        if let Ok(held) = self.table.find_entry(expanded.hash(), is_beaten) {
             held.remove();
         }
     }
@@ -66,8 +62,7 @@ impl<S: Pod> Candidates<S> {
         self.sorted.reserve_exact(self.table.len());
         self.sorted.extend(self.table.drain());
         self.sorted.sort_unstable_by(|a, b| {
-            let by_slice = a.hash().slice().cmp(&b.hash().slice());
-            by_slice.then_with(|| a.state_bytes().cmp(b.state_bytes()))
+            (a.slice(), a.state_bytes()).cmp(&(b.slice(), b.state_bytes()))
         });
         &self.sorted
     }

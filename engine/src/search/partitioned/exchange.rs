@@ -1,8 +1,8 @@
 //! Gathers the successors for each partition, layer and pass in one stream.
 //!
-//! Each batch in the loop's frontier has an index entry that stays in RAM. If every visit sent its few
-//! nodes that way, the entries alone would soon use up a small budget. So only the first nodes
-//! go as a batch, which brings about the visit that collects the rest.
+//! Each batch in the frontier has an index entry that stays in RAM. If every visit sent its few nodes
+//! as a batch, those entries would soon use up a small budget. So only the first nodes go that way,
+//! which brings about the visit that collects the rest.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -25,10 +25,8 @@ pub(super) struct Exchange {
 
 impl Exchange {
     pub fn new(budget: &Budget) -> Exchange {
-        Exchange {
-            streams: (0..PARTITIONS).map(|_| Mutex::default()).collect(),
-            budget: budget.clone(),
-        }
+        let streams = (0..PARTITIONS).map(|_| Mutex::default()).collect();
+        Exchange { streams, budget: budget.clone() }
     }
 
     /// Has `nodes`, at most a page of them, read in the layer that costs `delay` more than this.

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use super::candidates::Candidates;
 use super::exchange::Exchange;
 use super::log::Log;
-use super::node::{Node, NodeId, PARTITIONS, StateHash};
+use super::node::{Node, NodeId, PARTITIONS, SLICES};
 use super::outgoing::Outgoing;
 use crate::layered::{Address, Kernel, Layers, Visit};
 use crate::memory::{PAGE_BYTES, Reservation, Stream};
@@ -58,14 +58,14 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
         })
     }
 
-    pub fn seed(&self, layers: &mut Layers) -> Result<(), Halt> {
+    pub fn seed(self, layers: &mut Layers) -> Result<Self, Halt> {
         let start = Node { state: self.problem.start(), cost: 0, parent: NodeId::NONE };
-        if self.estimate(&start.state, 0)?.is_none() {
-            return Ok(());
+        if self.estimate(&start.state, 0)?.is_some() {
+            let mut bytes = vec![0; Node::<P::State>::BYTES];
+            start.write(&mut bytes);
+            layers.seed(Address { pass: 0, rank: start.partition() as u64 }, 0, &[&bytes])?;
         }
-        let mut bytes = vec![0; Node::<P::State>::BYTES];
-        start.write(&mut bytes);
-        layers.seed(Address { pass: 0, rank: start.hash().partition() as u64 }, 0, &[&bytes])
+        Ok(self)
     }
 
     /// The way to the goal, if one was met.
@@ -108,7 +108,7 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
     ) -> Result<bool, Halt> {
         candidates.clear();
         let mut fits = |bytes: &[u8]| {
-            let wanted = |node: &Node<P::State>| slices.contains(&node.hash().slice());
+            let wanted = |node: &Node<P::State>| slices.contains(&node.slice());
             Node::read_all(bytes).filter(wanted).all(|node| candidates.offer(node))
         };
         for (_, batch) in visit.inbox() {
@@ -140,12 +140,8 @@ impl<'a, P: Problem<State: Pod>> Partitions<'a, P> {
         let mut send = |state, move_cost| {
             let cost = add_costs(node.cost.into(), move_cost)?;
             let Some(estimate) = self.estimate(&state, cost)? else { return Ok(()) };
-            outgoing.add(
-                Node { state, cost: cost as u32, parent: id },
-                estimate,
-                &self.exchange,
-                visit,
-            )
+            let successor = Node { state, cost: cost as u32, parent: id };
+            outgoing.add(successor, estimate, &self.exchange, visit)
         };
         let mut result = Ok(());
         self.problem.successors(&node.state, |state, move_cost| {
@@ -170,11 +166,8 @@ impl<P: Problem<State: Pod + Send> + Sync> Kernel for Partitions<'_, P> {
         (Candidates::within(self.bytes_for_thread - for_outgoing), Outgoing::within(for_outgoing))
     }
 
-    fn visit(
-        &self,
-        (candidates, outgoing): &mut Self::Scratch,
-        visit: &mut Visit,
-    ) -> Result<(), Halt> {
+    fn visit(&self, scratch: &mut Self::Scratch, visit: &mut Visit) -> Result<(), Halt> {
+        let (candidates, outgoing) = scratch;
         // The pass that meets a goal is finished, so that the threads do not decide which it is.
         if self.goal.lock().is_some_and(|(pass, _)| pass != visit.address().pass) {
             return Ok(());
@@ -185,9 +178,9 @@ impl<P: Problem<State: Pod + Send> + Sync> Kernel for Partitions<'_, P> {
         let collected = self.exchange.collect(visit);
         let bytes =
             collected.size() as usize + visit.inbox().map(|(_, batch)| batch.size()).sum::<usize>();
-        let loads = (bytes / Node::<P::State>::BYTES).div_ceil(candidates.capacity()).max(1);
-        let (mut first, mut width) = (0, (StateHash::SLICES as usize).div_ceil(loads) as u32);
-        while first < StateHash::SLICES {
+        let loads = (bytes / Node::<P::State>::BYTES).div_ceil(candidates.capacity).max(1);
+        let (mut first, mut width) = (0, (SLICES as usize).div_ceil(loads) as u32);
+        while first < SLICES {
             self.run.check()?;
             let slices = first..first + width;
             if !Self::gather(visit, &collected, &slices, candidates)? {

@@ -16,7 +16,7 @@ pub(super) struct Log<S> {
 }
 
 impl<S: Pod> Log<S> {
-    const RECORDS_IN_PAGE: usize = PAGE_BYTES / Node::<S>::BYTES;
+    const NODES_IN_PAGE: usize = PAGE_BYTES / Node::<S>::BYTES;
 
     pub fn new() -> Log<S> {
         Log { pages: Vec::new(), len: 0, nodes: PhantomData }
@@ -28,11 +28,11 @@ impl<S: Pod> Log<S> {
 
     pub fn append(&mut self, mut nodes: &[Node<S>], budget: &Budget) -> Result<(), Halt> {
         while !nodes.is_empty() {
-            let (page, used) = (self.len / Self::RECORDS_IN_PAGE, self.len % Self::RECORDS_IN_PAGE);
+            let (page, used) = (self.len / Self::NODES_IN_PAGE, self.len % Self::NODES_IN_PAGE);
             if used == 0 {
                 self.pages.push(Page::zeroed(budget)?);
             }
-            let (now, later) = nodes.split_at(nodes.len().min(Self::RECORDS_IN_PAGE - used));
+            let (now, later) = nodes.split_at(nodes.len().min(Self::NODES_IN_PAGE - used));
             let mut bytes = self.pages[page].pin_mut()?;
             let places = bytes.chunks_exact_mut(Node::<S>::BYTES).skip(used);
             places.zip(now).for_each(|(place, node)| node.write(place));
@@ -43,13 +43,13 @@ impl<S: Pod> Log<S> {
     }
 
     pub fn get(&self, position: usize) -> Result<Node<S>, Halt> {
-        let bytes = self.pages[position / Self::RECORDS_IN_PAGE].pin()?;
-        Ok(Node::read(&bytes[position % Self::RECORDS_IN_PAGE * Node::<S>::BYTES..]))
+        let bytes = self.pages[position / Self::NODES_IN_PAGE].pin()?;
+        Ok(Node::read(&bytes[position % Self::NODES_IN_PAGE * Node::<S>::BYTES..]))
     }
 
     /// Shows `read` the first `count` nodes.
     pub fn scan(&self, count: usize, run: &Run, mut read: impl FnMut(Node<S>)) -> Result<(), Halt> {
-        for (page, first) in self.pages.iter().zip((0..count).step_by(Self::RECORDS_IN_PAGE)) {
+        for (page, first) in self.pages.iter().zip((0..count).step_by(Self::NODES_IN_PAGE)) {
             run.check()?;
             Node::read_all(&page.pin()?[..]).take(count - first).for_each(&mut read);
         }

@@ -59,30 +59,22 @@ use crate::{Cost, DEAD_END, Halt, Outcome, Path, Problem, Run};
 /// assert_eq!(path.map(|path| path.cost), Some(8));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn partitioned_search<P>(problem: &P, run: &Run) -> Outcome<Path<P::State>>
-where
-    P: Problem<State: Pod + Send> + Sync,
-{
+pub fn partitioned_search<P: Problem<State: Pod + Send> + Sync>(
+    problem: &P,
+    run: &Run,
+) -> Outcome<Path<P::State>> {
     partitioned_search_cheaper_than(problem, DEAD_END, run)
 }
 
 /// Like [`partitioned_search`], but looks only for paths that cost less than `limit`, or stops
 /// with [`Halt::CostLimit`].
-pub fn partitioned_search_cheaper_than<P>(
+pub fn partitioned_search_cheaper_than<P: Problem<State: Pod + Send> + Sync>(
     problem: &P,
     limit: Cost,
     run: &Run,
-) -> Outcome<Path<P::State>>
-where
-    P: Problem<State: Pod + Send> + Sync,
-{
+) -> Outcome<Path<P::State>> {
     let mut layers = Layers::new(run);
-    let begin = |layers: &mut Layers| -> Result<_, Halt> {
-        let kernel = Partitions::new(problem, limit, run)?;
-        kernel.seed(layers)?;
-        Ok(kernel)
-    };
-    let kernel = match begin(&mut layers) {
+    let kernel = match Partitions::new(problem, limit, run).and_then(|new| new.seed(&mut layers)) {
         Ok(kernel) => kernel,
         Err(reason) => return Outcome::Stopped { reason, lower_bound: 0 },
     };

@@ -7,6 +7,8 @@ use crate::hashing::mixed_hash;
 
 /// Each has a page open for each cost to come, so more of them would crowd a small budget.
 pub(super) const PARTITIONS: usize = 64;
+/// The number of slices that a partition can be cut into.
+pub(super) const SLICES: u32 = 1 << 25;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node<S> {
@@ -43,28 +45,20 @@ impl<S: Pod> Node<S> {
         bytes_of(&self.state)
     }
 
+    /// The candidates' table uses the lowest and the highest bits, so partitions and slices use others.
     #[inline]
-    pub fn hash(&self) -> StateHash {
-        StateHash(mixed_hash(self.state_bytes()))
-    }
-}
-
-/// The candidates' table uses the lowest and the highest bits, so partitions and slices use others.
-#[derive(Clone, Copy)]
-pub(super) struct StateHash(pub u64);
-
-impl StateHash {
-    /// The number of slices that a partition can be cut into.
-    pub const SLICES: u32 = 1 << 25;
-
-    #[inline]
-    pub fn partition(self) -> usize {
-        (self.0 >> 26) as usize % PARTITIONS
+    pub fn hash(&self) -> u64 {
+        mixed_hash(self.state_bytes())
     }
 
     #[inline]
-    pub fn slice(self) -> u32 {
-        (self.0 >> 32) as u32 % Self::SLICES
+    pub fn partition(&self) -> usize {
+        (self.hash() >> 26) as usize % PARTITIONS
+    }
+
+    #[inline]
+    pub fn slice(&self) -> u32 {
+        (self.hash() >> 32) as u32 % SLICES
     }
 }
 

@@ -10,22 +10,17 @@ use crate::{Cost, Halt};
 
 pub(super) struct Outgoing<S> {
     waiting: Vec<(Destination, Node<S>)>,
-    capacity: usize,
     batch: Vec<u8>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Destination {
-    delay: u32,
-    partition: u32,
-}
+/// A delay and a partition.
+type Destination = (u32, u32);
 
 impl<S: Pod> Outgoing<S> {
     /// Takes at most `bytes` or one node, and a page.
     pub fn within(bytes: usize) -> Outgoing<S> {
         let capacity = (bytes / size_of::<(Destination, Node<S>)>()).max(1);
-        let batch = vec![0; PAGE_BYTES];
-        Outgoing { waiting: Vec::with_capacity(capacity), capacity, batch }
+        Outgoing { waiting: Vec::with_capacity(capacity), batch: vec![0; PAGE_BYTES] }
     }
 
     /// Has `node` read in the layer of `estimate`, or in this one if that has passed.
@@ -38,9 +33,9 @@ impl<S: Pod> Outgoing<S> {
         visit: &mut Visit,
     ) -> Result<(), Halt> {
         let delay = Cost::from(estimate).saturating_sub(visit.cost()) as u32;
-        let partition = node.hash().partition() as u32;
-        self.waiting.push((Destination { delay, partition }, node));
-        if self.waiting.len() == self.capacity { self.send(exchange, visit) } else { Ok(()) }
+        self.waiting.push(((delay, node.partition() as u32), node));
+        let is_full = self.waiting.len() == self.waiting.capacity();
+        if is_full { self.send(exchange, visit) } else { Ok(()) }
     }
 
     pub fn send(&mut self, exchange: &Exchange, visit: &mut Visit) -> Result<(), Halt> {
@@ -50,7 +45,7 @@ impl<S: Pod> Outgoing<S> {
             let batch = &mut self.batch[..group.len() * Node::<S>::BYTES];
             let places = batch.chunks_exact_mut(Node::<S>::BYTES);
             places.zip(group).for_each(|(place, (_, node))| node.write(place));
-            let Destination { delay, partition } = group[0].0;
+            let (delay, partition) = group[0].0;
             exchange.send(delay.into(), partition as usize, batch, visit)?;
         }
         self.waiting.clear();

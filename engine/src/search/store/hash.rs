@@ -30,8 +30,8 @@ pub struct HashStore<S> {
     current_cost: Cost,
     lower_bound: Cost,
     cost_limit: Cost,
-    /// The least estimate that the limit has shut out.
-    least_beyond_limit: Option<Cost>,
+    /// The least estimate that the limit has shut out, or [`DEAD_END`].
+    least_beyond_limit: Cost,
     state_limit: usize,
     unreported: u64,
     ending: Option<Halt>,
@@ -58,7 +58,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             current_cost: 0,
             lower_bound: 0,
             cost_limit: DEAD_END,
-            least_beyond_limit: None,
+            least_beyond_limit: DEAD_END,
             state_limit: Index::MOST_NODES,
             unreported: 0,
             ending: None,
@@ -108,19 +108,9 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         })
     }
 
-    /// Starts to load the offer's slot, so that the lookups of one expansion overlap.
     #[inline]
-    fn hold(&mut self, state: S, cost: Cost) {
-        let hash = mixed_hash(&state);
-        self.index.prefetch(hash);
-        self.offers.push(Offer { state, cost, hash });
-    }
-
-    #[inline]
-    fn offer<P>(&mut self, problem: &P, Offer { state, cost, hash }: Offer<S>) -> Result<(), Halt>
-    where
-        P: Problem<State = S>,
-    {
+    fn offer(&mut self, problem: &impl Problem<State = S>, offer: Offer<S>) -> Result<(), Halt> {
+        let Offer { state, cost, hash } = offer;
         let known = self.find(&state, hash);
         if known.is_ok_and(|node| self.nodes.cost(node) <= cost) {
             return Ok(());
@@ -131,8 +121,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         }
         let estimate = add_costs(cost, remaining)?;
         if estimate >= self.cost_limit {
-            self.least_beyond_limit =
-                Some(estimate.min(self.least_beyond_limit.unwrap_or(DEAD_END)));
+            self.least_beyond_limit = self.least_beyond_limit.min(estimate);
             return Ok(());
         }
         if self.nodes.must_widen_for(cost) {
@@ -144,13 +133,13 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
                 self.nodes.reopen(node, state, cost, self.current);
                 node
             }
-            Err(vacancy) => self.add(Offer { state, cost, hash }, vacancy)?,
+            Err(vacancy) => self.add(state, cost, vacancy)?,
         };
         self.enqueue(node, estimate, cost == self.current_cost)
     }
 
     #[inline]
-    fn add(&mut self, offer: Offer<S>, vacancy: Vacancy) -> Result<u32, Halt> {
+    fn add(&mut self, state: S, cost: Cost, vacancy: Vacancy) -> Result<u32, Halt> {
         let node = self.nodes.len();
         if node >= self.state_limit {
             return Err(Halt::StateLimit);
@@ -161,7 +150,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         if node.is_multiple_of(CHUNK_LEN) {
             self.memory.cover(self.bytes())?;
         }
-        self.nodes.push(offer.state, offer.cost, self.current);
+        self.nodes.push(state, cost, self.current);
         self.index.fill(vacancy, node as u32);
         Ok(node as u32)
     }
@@ -214,7 +203,8 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
 impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     fn seed(&mut self, problem: &P) {
-        self.hold(problem.start(), 0);
+        let state = problem.start();
+        self.offers.push(Offer { hash: mixed_hash(&state), state, cost: 0 });
     }
 
     #[inline]
@@ -242,14 +232,19 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
                 return Ok(Some((self.nodes.state(number).clone(), self.current_cost)));
             }
         }
-        let Some(least) = self.least_beyond_limit else { return Ok(None) };
-        self.lower_bound = self.lower_bound.max(least);
+        if self.least_beyond_limit == DEAD_END {
+            return Ok(None);
+        }
+        self.lower_bound = self.lower_bound.max(self.least_beyond_limit);
         Err(Halt::CostLimit)
     }
 
     #[inline]
     fn push(&mut self, _: &P, _: &P::State, state: P::State, cost: Cost) {
-        self.hold(state, cost);
+        let hash = mixed_hash(&state);
+        // The slot starts to load now, so that the lookups of one expansion overlap.
+        self.index.prefetch(hash);
+        self.offers.push(Offer { state, cost, hash });
     }
 
     fn path_to(&mut self, _: &P, _: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {

@@ -73,7 +73,7 @@ impl Index {
                 self.prefetch(*hash);
             }
             for (&hash, node) in hashes.iter().zip(first..nodes) {
-                self.fill(self.vacancy(hash), node);
+                self.fill(self.find(hash, |_| false).expect_err("no node matches"), node);
             }
         }
         Ok(())
@@ -99,12 +99,6 @@ impl Index {
             }
             position = (position + 1) & mask;
         }
-    }
-
-    /// The place for a node that is known to be missing.
-    #[inline]
-    fn vacancy(&self, hash: u64) -> Vacancy {
-        self.find(hash, |_| false).expect_err("no node matches")
     }
 
     #[inline]

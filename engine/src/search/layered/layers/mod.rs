@@ -109,8 +109,8 @@ impl Layers {
         self.tables.read_head(region, head)
     }
 
-    /// Fails unless the tests accept every batch that waits, and every region. A kernel
-    /// that trusts its inbox asks this of a search that has been restored.
+    /// Fails unless the tests accept every region and every batch that waits. A kernel that trusts
+    /// its inbox asks this of a search that has been restored.
     pub fn validate<K: Kernel>(
         &self,
         kernel: &K,
@@ -135,12 +135,8 @@ impl Layers {
         cost: Cost,
         mut test: impl FnMut(&[u8]) -> bool,
     ) -> Result<bool, Halt> {
-        for log in &self.logs {
-            if log.any_on(region, cost, &mut test)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        let mut answers = self.logs.iter().map(|log| log.any_on(region, cost, &mut test));
+        answers.find(|answer| *answer != Ok(false)).unwrap_or(Ok(false))
     }
 
     fn run_layers<K: Kernel>(
@@ -209,16 +205,15 @@ impl Layers {
 
         let mut states = 0;
         for (Worker { outbox, .. }, result) in workers.iter_mut().zip(&results) {
-            if let (true, Err(halt)) = (outbox.has_lost_states, result) {
+            let tally = std::mem::take(&mut outbox.tally);
+            if let (true, Err(halt)) = (tally.has_lost_states, result) {
                 self.failure = Some(halt.lasting());
             }
-            self.first_drop = self.first_drop.or(outbox.has_dropped.then_some(turn.cost));
-            outbox.sent = 0;
+            self.first_drop = self.first_drop.or(tally.has_dropped.then_some(turn.cost));
             outbox.buckets.drain(..).for_each(|(turn, bucket)| self.frontier.add(turn, bucket));
-            self.goals.append(&mut outbox.goals);
-            states += std::mem::take(&mut outbox.states);
-            let net_bytes = std::mem::take(&mut outbox.net_bytes);
-            self.frontier_bytes = self.frontier_bytes.wrapping_add_signed(net_bytes);
+            self.goals.extend(tally.goals);
+            states += tally.states;
+            self.frontier_bytes = self.frontier_bytes.wrapping_add_signed(tally.net_bytes);
         }
         run.report(states, self.frontier_bytes, turn.cost);
         // A failure must not hide behind a stop by the clock.
