@@ -9,7 +9,7 @@ use pathfinding::prelude::bfs_reach;
 use proptest::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::support::{lander, seeded, stderr, stdout};
+use crate::support::{lander, seeded, squares, stderr, stdout};
 
 const STYLES: [Style; 3] = [Style::Caves, Style::Maze, Style::Rooms];
 
@@ -62,7 +62,7 @@ fn caves_are_roomy_and_a_single_target_is_far_from_the_base() {
     for seed in 0..5 {
         let recipe = Recipe { width: 400, height: 200, targets: 1, seed, style: Style::Caves };
         let mission = recipe.generate().unwrap();
-        let percent_open = 100 * mission.cave().open_squares() / mission.cave().area();
+        let percent_open = 100 * mission.cave().open_squares() / squares(mission.cave()).len();
         assert!((62..=75).contains(&percent_open), "{percent_open}");
         assert!(mission.base().moves_to(mission.targets()[0]) > 300);
     }

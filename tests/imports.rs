@@ -10,7 +10,7 @@ use png::{BitDepth, ColorType, Info};
 use proptest::prelude::*;
 
 use crate::input::saved_forms;
-use crate::support::{json, lander, seeded, shared, stderr};
+use crate::support::{json, lander, seeded, shared, squares, stderr};
 
 const GRID: &str = "type octile\nheight 3\nwidth 5\nmap\n@OTW@\n@.GS@\n@@@@@\n";
 const CONTEST: &str = "5\n3\n#####\n#O +#\n#####\n";
@@ -163,8 +163,7 @@ proptest! {
         let mut info = header(width as u32, height as u32, ColorType::Grayscale, BitDepth::One);
         info.interlaced = true;
         let cave = cave(picture(info, rows.filter(|row| !row.is_empty())));
-        for index in 0..cave.area() {
-            let square @ Square { x, y } = cave.square_at(index);
+        for square @ Square { x, y } in squares(&cave) {
             prop_assert_eq!(cave.is_open(square), pixels[(20 * y + x) as usize] == 1);
         }
     }

@@ -7,7 +7,7 @@ use lander::formats::{Cause, MAX_FLIGHT_STEPS, PlainText, read_flight, read_map,
 use lander::world::{Flight, Mission, Square};
 use proptest::prelude::*;
 
-use crate::support::{lander, map_text, seeded, stderr, stdout};
+use crate::support::{lander, map_text, seeded, squares, stderr, stdout};
 
 const ROOM: &str = "6\n4\n######\n#O  +#\n#    #\n######\n";
 
@@ -442,7 +442,7 @@ proptest! {
     #[test]
     fn no_damage_makes_a_reader_panic_or_pass_its_limit(file in damaged_file()) {
         if let Ok(map) = read_map_within(&file[..], 64) {
-            prop_assert!(map.cave.area() <= 8 * 64);
+            prop_assert!(map.cave.width() * map.cave.height() <= 8 * 64);
             prop_assert!(map.base.iter().chain(&map.targets).all(|&mark| map.cave.is_open(mark)));
         }
         let _ = read_flight(&file[..]);
@@ -463,7 +463,7 @@ proptest! {
         };
         let text = format!("{width} 3\n{}", open.chunks(width).map(draw).collect::<String>());
         let cave = read_map(text.as_bytes()).unwrap().cave;
-        let read = (0..cave.area()).map(|index| cave.is_open(cave.square_at(index)));
+        let read = squares(&cave).into_iter().map(|square| cave.is_open(square));
         prop_assert_eq!(read.collect::<Vec<_>>(), open);
     }
 }

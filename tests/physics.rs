@@ -1,9 +1,9 @@
 //! The rules of one step.
 
-use lander::world::{Cave, Jets, Mission, Position, Robot, Square, Terrain, Velocity};
+use lander::world::{Cave, Jets, Mission, Position, Robot, Terrain, Velocity};
 use proptest::prelude::*;
 
-use crate::support::seeded;
+use crate::support::{seeded, squares};
 
 type Pair = (i32, i32);
 
@@ -63,8 +63,8 @@ proptest! {
         (x, y) in (0..50, 0..50),
     ) {
         let mut cave = Cave::solid(5, 5).unwrap();
-        let squares: Vec<Square> = (0..25).filter(|&i| open[i]).map(|i| cave.square_at(i)).collect();
-        squares.into_iter().for_each(|square| cave.dig(square));
+        let dug = squares(&cave).into_iter().zip(open).filter(|&(_, is_open)| is_open);
+        dug.for_each(|(square, _)| cave.dig(square));
         let position = Position { x, y };
         let surroundings = cave.surroundings(position.square());
         for end in (0..Velocity::COUNT).map(|index| position + Velocity::from_index(index)) {

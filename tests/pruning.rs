@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
-use lander::bounds::{ClimbBound, Corners, Distances, NoBound, StepBound};
+use lander::bounds::{ClimbBound, Corners, Distances, StepBound};
 use lander::model::{Course, FlightSpace, Stages, State};
 use lander::plan::{Options, Store};
 use lander::wave::VectorForm;
@@ -95,7 +95,7 @@ proptest! {
     ) {
         let stops = mission.targets().iter().copied().chain([mission.base()]).collect();
         let course = Course::new(&mission, Stages::in_order(stops), weights);
-        let space = FlightSpace { course: &course, bound: &NoBound };
+        let space = FlightSpace { course: &course, bound: &None::<StepBound> };
         let (mut states, mut costs): (Vec<State>, Vec<u64>) = (vec![space.start()], vec![0]);
         for choice in bursts.into_iter().flat_map(|(choice, steps)| vec![choice; steps]) {
             let (mut moves, last) = (Vec::new(), states.len() - 1);

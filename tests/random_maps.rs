@@ -3,6 +3,8 @@
 use lander::world::{Cave, Jets, Mission, Robot, Square, Weights};
 use proptest::prelude::*;
 
+use crate::support::squares;
+
 /// Missions with a third stone, which makes shafts, corner gaps and sealed pockets common.
 pub fn mission(max_width: u32, max_height: u32, max_targets: usize) -> BoxedStrategy<Mission> {
     with_open_share(0.66, max_width, max_height, max_targets)
@@ -29,10 +31,11 @@ fn with_open_share(
         let places = prop::collection::vec(0..area, 2..=max_targets + 1);
         (open, places).prop_filter_map("a target on the base", move |(open, places)| {
             let mut cave = Cave::solid(width, height)?;
+            let all = squares(&cave);
             for index in (0..area).filter(|index| open[*index] || places.contains(index)) {
-                cave.dig(cave.square_at(index));
+                cave.dig(all[index]);
             }
-            let places: Vec<Square> = places.iter().map(|&index| cave.square_at(index)).collect();
+            let places: Vec<Square> = places.iter().map(|&index| all[index]).collect();
             Mission::new(cave, places[0], places[1..].to_vec()).ok()
         })
     };

@@ -8,7 +8,7 @@ use assert_cmd::Command;
 use assert_cmd::assert::Assert;
 use engine::Run;
 use lander::plan::{NoFlight, Options, Plan, Record, solve};
-use lander::world::{Flight, Mission, Replay, Weights};
+use lander::world::{Cave, Flight, Mission, Replay, Square, Weights};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -31,6 +31,11 @@ pub fn shared(path: &str) -> PathBuf {
 /// The text of a file in `maps/`.
 pub fn map_text(name: &str) -> String {
     fs::read_to_string(root().join("maps").join(name)).unwrap()
+}
+
+/// All the squares of `cave`, in reading order.
+pub fn squares(cave: &Cave) -> Vec<Square> {
+    (0..cave.height()).flat_map(|y| (0..cave.width()).map(move |x| Square { x, y })).collect()
 }
 
 pub fn stdout(run: &Assert) -> &str {

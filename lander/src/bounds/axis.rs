@@ -93,28 +93,17 @@ impl Axis {
 /// A search back from the end, over steps that cost 0 or 1.
 fn least_costs(end_speed: i32, origins: &[Vec<(i32, u8)>], price: impl Fn(u8) -> u8) -> Vec<u8> {
     let mut costs = vec![u8::MAX; TABLE_LEN];
-    let mut queue = VecDeque::new();
-    let mut reach = |queue: &mut VecDeque<_>, gap, speed, cost: u8, is_free| {
-        if let Some(known) = index(gap, speed).map(|i| &mut costs[i]).filter(|known| cost < **known)
-        {
-            *known = cost;
-            if is_free {
-                queue.push_front((gap, speed, cost))
-            } else {
-                queue.push_back((gap, speed, cost))
-            }
-        }
-    };
-    reach(&mut queue, 0, end_speed, 0, true);
+    index(0, end_speed).inspect(|&end| costs[end] = 0);
+    let mut queue = VecDeque::from([(0, end_speed, 0_u8)]);
     while let Some((gap, speed, cost)) = queue.pop_front() {
         for &(before, fuel) in &origins[(speed + MAX_SPEED) as usize] {
-            reach(
-                &mut queue,
-                gap + speed,
-                before,
-                cost.saturating_add(price(fuel)),
-                price(fuel) == 0,
-            );
+            let (gap, cost) = (gap + speed, cost.saturating_add(price(fuel)));
+            let Some(place) = index(gap, before).filter(|&i| cost < costs[i]) else { continue };
+            costs[place] = cost;
+            match price(fuel) {
+                0 => queue.push_front((gap, before, cost)),
+                _ => queue.push_back((gap, before, cost)),
+            }
         }
     }
     costs

@@ -90,10 +90,8 @@ impl Distances {
 
     /// The most of the budget that distances in `cave` can take.
     pub fn bytes_in(cave: &Cave) -> usize {
-        let blocks = |squares: i32| (squares / BLOCK_SIDE + 1) as usize;
-        blocks(cave.width())
-            * blocks(cave.height())
-            * (size_of::<[u32; BLOCK_AREA]>() + size_of::<usize>())
+        let [across, down] = blocks_in(cave);
+        across * down * (size_of::<[u32; BLOCK_AREA]>() + size_of::<usize>())
     }
 
     /// Spreads from `goal` ring by ring, until `enough` says so of the field, a distance
@@ -105,16 +103,10 @@ impl Distances {
         run: &Run,
         mut enough: impl FnMut(&Distances, u32, &mut Vec<Square>) -> bool,
     ) -> Result<Distances, Halt> {
-        let blocks_across = (cave.width() / BLOCK_SIDE + 1) as usize;
-        let blocks = blocks_across * (cave.height() / BLOCK_SIDE + 1) as usize;
-        let memory = run.budget().reserve(blocks * size_of::<usize>())?;
-        let mut field = Distances {
-            blocks: vec![None; blocks],
-            blocks_across,
-            beyond: UNREACHABLE,
-            has_jumps: false,
-            memory,
-        };
+        let [blocks_across, blocks_down] = blocks_in(cave);
+        let memory = run.budget().reserve(blocks_across * blocks_down * size_of::<usize>())?;
+        let (blocks, beyond) = (vec![None; blocks_across * blocks_down], UNREACHABLE);
+        let mut field = Distances { blocks, blocks_across, beyond, has_jumps: false, memory };
 
         let (mut ring, mut next_ring) = (Vec::new(), Vec::new());
         for square in touching_squares(goal, cave) {
@@ -129,13 +121,13 @@ impl Distances {
             run.check()?;
             distance += 1;
             for square in ring.drain(..) {
-                if !field.spread_in_open(square, distance, &mut next_ring) {
-                    for (right, down) in MOVES {
-                        let next = square.offset(right, down);
-                        if field.is_unseen(next, cave) && field.passes(square, next, cave, corners)
-                        {
-                            field.reach(next, distance, cave, &mut next_ring)?;
-                        }
+                if field.spread_in_open(square, distance, &mut next_ring) {
+                    continue;
+                }
+                for (right, down) in MOVES {
+                    let next = square.offset(right, down);
+                    if field.is_unseen(next, cave) && field.passes(square, next, cave, corners) {
+                        field.reach(next, distance, cave, &mut next_ring)?;
                     }
                 }
             }
@@ -182,10 +174,8 @@ impl Distances {
         let (block, place) = self.locate(square);
         let at = |(right, down)| (place as i32 + down * BLOCK_SIDE + right) as usize % BLOCK_AREA;
         let Some(block) = &mut self.blocks[block] else { return false };
-        if !is_inner(square.x)
-            || !is_inner(square.y)
-            || MOVES[..4].iter().any(|&by| block[at(by)] == STONE)
-        {
+        let is_beside_stone = || MOVES[..4].iter().any(|&by| block[at(by)] == STONE);
+        if !is_inner(square.x) || !is_inner(square.y) || is_beside_stone() {
             return false;
         }
         for by in MOVES {
@@ -242,6 +232,10 @@ impl Distances {
         ring.push(square);
         Ok(())
     }
+}
+
+fn blocks_in(cave: &Cave) -> [usize; 2] {
+    [cave.width(), cave.height()].map(|squares| (squares / BLOCK_SIDE + 1) as usize)
 }
 
 /// The block that holds `square`. With the stone marked in it, the search seldom reads the cave.

@@ -35,7 +35,7 @@ struct Row {
 }
 
 impl Gaps {
-    pub(crate) fn measure(mission: &Mission, corners: Corners, run: &Run) -> Result<Gaps, Halt> {
+    pub fn measure(mission: &Mission, corners: Corners, run: &Run) -> Result<Gaps, Halt> {
         let cave = mission.cave();
         let stops: Vec<Square> =
             [mission.base()].iter().chain(mission.targets()).copied().collect();
@@ -69,18 +69,16 @@ impl Gaps {
         Ok(Gaps { stops, rows, landmarks, _memory })
     }
 
-    pub(crate) fn square(&self, stop: usize) -> Square {
+    pub fn square(&self, stop: usize) -> Square {
         self.stops[stop]
     }
 
     /// Up to `count` other stops, the nearest first.
-    pub(crate) fn nearest(&self, stop: usize, count: usize) -> impl Iterator<Item = usize> {
+    pub fn nearest(&self, stop: usize, count: usize) -> impl Iterator<Item = usize> {
         let mut near = self.rows[stop].near.clone();
         near.sort_unstable_by_key(|&(other, gap)| (gap, other));
-        near.into_iter()
-            .map(|(other, _)| other as usize)
-            .filter(move |&other| other != stop)
-            .take(count)
+        let stops = near.into_iter().map(|(other, _)| other as usize);
+        stops.filter(move |&other| other != stop).take(count)
     }
 }
 
@@ -93,9 +91,7 @@ impl CostTable for Gaps {
     fn cost(&self, from: usize, to: usize) -> Cost {
         let measured = |from: usize, to: usize| {
             let near = &self.rows[from].near;
-            near.binary_search_by_key(&(to as u32), |&(stop, _)| stop)
-                .ok()
-                .map(|place| near[place].1)
+            Some(near[near.binary_search_by_key(&(to as u32), |&(stop, _)| stop).ok()?].1)
         };
         // A touch spans two squares, which is what each of these gives away.
         let straight = self.stops[from].moves_to(self.stops[to]).saturating_sub(1);

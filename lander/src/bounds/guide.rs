@@ -80,12 +80,7 @@ impl<'a> Guide<'a> {
         let spread = |corners| {
             Distances::around(stop, &[start], self.margin, self.course.cave, corners, self.run)
         };
-        let easy = spread(Corners::Avoid)?;
-        if easy.known(start).is_some() {
-            Ok(easy)
-        } else {
-            drop(easy);
-            spread(Corners::Cut)
-        }
+        let easy = Some(spread(Corners::Avoid)?).filter(|easy| easy.known(start).is_some());
+        easy.map_or_else(|| spread(Corners::Cut), Ok)
     }
 }

@@ -14,4 +14,3 @@ pub use distances::{Corners, Distances};
 pub use gaps::Gaps;
 pub use guide::Guide;
 pub use steps::StepBound;
-pub use window::NoBound;

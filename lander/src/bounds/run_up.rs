@@ -33,14 +33,11 @@ fn origins(robot: Robot, cave: &Cave) -> impl Iterator<Item = Robot> {
     let count = if cave.fits(position) { Velocity::COUNT } else { 0 };
     let Velocity { x, y } = robot.velocity;
     let may_have_braked = x.abs().max(y.abs()) <= MAX_SPEED / 2;
-    (0..count)
-        .map(Velocity::from_index)
-        .filter(move |before| {
-            may_have_braked || (before.x - x).abs().max((before.y - y).abs()) <= 2
-        })
-        .map(move |velocity| Robot { position, velocity })
-        .filter(move |origin| cave.fits(position + origin.velocity.reversed()))
-        .filter(move |origin| {
-            Jets::USEFUL.iter().any(|&jets| origin.step(jets, cave).robot == robot)
-        })
+    let is_near = move |before: &Velocity| (before.x - x).abs().max((before.y - y).abs()) <= 2;
+    let velocities = (0..count).map(Velocity::from_index);
+    let candidates = velocities.filter(move |before| may_have_braked || is_near(before));
+    candidates.map(move |velocity| Robot { position, velocity }).filter(move |origin| {
+        cave.fits(position + origin.velocity.reversed())
+            && Jets::USEFUL.iter().any(|&jets| origin.step(jets, cave).robot == robot)
+    })
 }

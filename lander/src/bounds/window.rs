@@ -4,20 +4,11 @@ use engine::{DEAD_END, Estimate, Halt, Improvable, Run};
 
 use super::axis::AxisBound;
 use super::{Corners, Distances};
-use crate::model::{FlightSpace, Stage, State, StepsToGo};
-use crate::world::{Robot, Score, Square};
+use crate::model::{FlightSpace, State, StepsToGo};
+use crate::world::Score;
 
-/// The bound of a space in which only windows are searched, each with a bound of its own.
-pub struct NoBound;
-
-impl StepsToGo for NoBound {
-    fn steps_in(&self, _: Stage, _: Square) -> impl Fn(Robot) -> u32 {
-        |_| 0
-    }
-}
-
-/// For courses whose stops come in order.
-impl Improvable for FlightSpace<'_, NoBound> {
+/// For courses whose stops come in order. Each window has its own bound, in place of the space's.
+impl<B: StepsToGo> Improvable for FlightSpace<'_, B> {
     /// The steps are the most of those round the stone by way of the window's stops, and those that
     /// either axis needs to come to the right place at the right speed.
     fn remaining_cost_in(
@@ -54,14 +45,8 @@ impl Improvable for FlightSpace<'_, NoBound> {
             let (from, to) = (robot.velocity, last.robot.velocity);
             let half_jets = steps.saturating_add_signed((from.y - to.y).into())
                 + u64::from(from.x.abs_diff(to.x));
-            Estimate {
-                bound: course.weights.of(Score { steps, fuel, wall_hits: 0 }),
-                guess: course.weights.of(Score {
-                    steps: 2 * steps,
-                    fuel: half_jets.max(2 * fuel),
-                    wall_hits: 0,
-                }),
-            }
+            let cost = |steps, fuel| course.weights.of(Score { steps, fuel, wall_hits: 0 });
+            Estimate { bound: cost(steps, fuel), guess: cost(2 * steps, half_jets.max(2 * fuel)) }
         })
     }
 }

@@ -88,12 +88,11 @@ pub fn refuse_overwriting<const N: usize>(
     others: [Option<&Path>; N],
 ) -> Result<(), Failure> {
     let mut pairs = others.into_iter().filter_map(|other| output.zip(other));
-    match pairs.find(|(output, other)| files::is_same_file(output, other)) {
-        Some((output, other)) => Err(Failure::bad_input(anyhow!(
-            "writing {} would destroy {}",
-            output.display(),
-            other.display()
-        ))),
-        None => Ok(()),
-    }
+    let clash = pairs.find(|(output, other)| files::is_same_file(output, other));
+    let Some((output, other)) = clash else { return Ok(()) };
+    Err(Failure::bad_input(anyhow!(
+        "writing {} would destroy {}",
+        output.display(),
+        other.display()
+    )))
 }

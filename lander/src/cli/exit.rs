@@ -1,7 +1,5 @@
 //! The ways in which the program ends.
 
-use std::fmt;
-
 /// The exit statuses, on which users' scripts rely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -20,7 +18,8 @@ pub enum Status {
 }
 
 /// An error that ends the program, and the status to end it with.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{error:#}")]
 pub struct Failure {
     pub status: Status,
     error: anyhow::Error,
@@ -37,11 +36,5 @@ impl Failure {
 
     pub fn system(error: impl Into<anyhow::Error>) -> Failure {
         Failure::new(Status::SystemFailed, error)
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:#}", self.error)
     }
 }

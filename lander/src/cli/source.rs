@@ -14,11 +14,9 @@ use super::Failure;
 use super::system::files::STANDARD_INPUT;
 use super::system::machine::allowed_memory;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
-    StandardInput,
-    File(PathBuf),
-}
+/// `None` is standard input.
+#[derive(Clone, Debug)]
+pub struct Source(Option<PathBuf>);
 
 impl Source {
     /// Opens the source for `parse`, and puts its name on any error.
@@ -26,7 +24,11 @@ impl Source {
         &self,
         parse: impl FnOnce(BufReader<Box<dyn Read>>) -> Result<T, InputError>,
     ) -> Result<T, Failure> {
-        let parsed = self.open().map_err(InputError::from).map(BufReader::new).and_then(parse);
+        let opened = match &self.0 {
+            None => Ok(Box::new(io::stdin()) as Box<dyn Read>),
+            Some(path) => File::open(path).map(|file| Box::new(file) as _),
+        };
+        let parsed = opened.map_err(InputError::from).map(BufReader::new).and_then(parse);
         parsed.with_context(|| self.to_string()).map_err(Failure::bad_input)
     }
 
@@ -36,10 +38,7 @@ impl Source {
     }
 
     pub fn path(&self) -> Option<&Path> {
-        match self {
-            Source::StandardInput => None,
-            Source::File(path) => Some(path),
-        }
+        self.0.as_deref()
     }
 
     /// A path to the file that is read, which the shell may have put on standard input.
@@ -49,32 +48,22 @@ impl Source {
 
     /// Refuses to read both a map from here and a `flight` from standard input.
     pub fn refuse_sharing_with(&self, flight: Option<&Source>) -> Result<(), Failure> {
-        if *self == Source::StandardInput && flight == Some(self) {
+        if let (Source(None), Some(Source(None))) = (self, flight) {
             let error = anyhow!("the map and the flight cannot both come from standard input");
             return Err(Failure::bad_input(error));
         }
         Ok(())
     }
-
-    fn open(&self) -> io::Result<Box<dyn Read>> {
-        Ok(match self {
-            Source::StandardInput => Box::new(io::stdin()),
-            Source::File(path) => Box::new(File::open(path)?),
-        })
-    }
 }
 
 impl From<OsString> for Source {
     fn from(argument: OsString) -> Source {
-        if argument == "-" { Source::StandardInput } else { Source::File(argument.into()) }
+        Source((argument != "-").then(|| argument.into()))
     }
 }
 
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Source::StandardInput => f.write_str("standard input"),
-            Source::File(path) => path.display().fmt(f),
-        }
+        self.path().unwrap_or(Path::new("standard input")).display().fmt(f)
     }
 }

@@ -1,6 +1,7 @@
 //! `lander verify`: replays a flight and scores it.
 
-use lander::world::{Mission, Position, Replay, Robot, Score, Square, Standing, Weights};
+use itertools::Itertools;
+use lander::world::{Mission, Position, Replay, Robot, Score, Square, Standing, Velocity, Weights};
 use serde::Serialize;
 
 use super::mission::MissionArgs;
@@ -38,7 +39,7 @@ impl Verify {
         let mission = self.mission.read_mission_within(allowed_memory())?;
         let replay = Replay::of(&mission, &self.flight.read_flight()?);
         if self.json {
-            output::json(&Report::new(&mission, &replay, weights))?;
+            output::json(&report(&mission, &replay, weights))?;
         } else {
             output::result(describe(&mission, &replay, weights))?;
         }
@@ -59,31 +60,28 @@ struct Report {
     end_velocity: [i32; 2],
 }
 
-impl Report {
-    fn new(mission: &Mission, replay: &Replay, weights: Weights) -> Report {
-        let Robot { position, velocity } = replay.end;
-        Report {
-            complete: replay.complete,
-            crashed: replay.standing == Standing::Crashed,
-            score: replay.score,
-            cost: weights.of(replay.score),
-            surplus_digits: replay.surplus,
-            missed_targets: missed(mission, replay).map(|square| [square.x, square.y]).collect(),
-            end_position: [position.x, position.y],
-            end_velocity: [velocity.x, velocity.y],
-        }
+fn report(mission: &Mission, replay: &Replay, weights: Weights) -> Report {
+    let Robot { position, velocity } = replay.end;
+    Report {
+        complete: replay.complete,
+        crashed: replay.standing == Standing::Crashed,
+        score: replay.score,
+        cost: weights.of(replay.score),
+        surplus_digits: replay.surplus,
+        missed_targets: missed(mission, replay).map(|square| [square.x, square.y]).collect(),
+        end_position: [position.x, position.y],
+        end_velocity: [velocity.x, velocity.y],
     }
 }
 
 fn describe(mission: &Mission, replay: &Replay, weights: Weights) -> String {
     let verdict = if replay.complete { "complete" } else { "incomplete" };
     let mut lines = vec![format!("{verdict}: {}", wording::score(replay.score, weights))];
-    if replay.complete && replay.surplus > 0 {
-        let digits = counted(replay.surplus as u64, "digit");
-        lines.push(format!("not scored: {digits} after the mission was complete"));
-    }
     if !replay.complete {
         lines.extend([describe_shortfall(mission, replay), describe_end(replay.end)]);
+    } else if replay.surplus > 0 {
+        let digits = counted(replay.surplus as u64, "digit");
+        lines.push(format!("not scored: {digits} after the mission was complete"));
     }
     lines.join("\n")
 }
@@ -100,21 +98,17 @@ fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
 
 fn describe_missed(mission: &Mission, replay: &Replay) -> String {
     let count = replay.missed.len();
-    let mut names: Vec<String> =
-        missed(mission, replay).take(NAMED_TARGETS).map(|square| square.to_string()).collect();
-    if count > NAMED_TARGETS {
-        names.push(format!("and {} more", count - NAMED_TARGETS));
-    }
+    let names = missed(mission, replay).take(NAMED_TARGETS).join(" ");
     let targets = counted(mission.targets().len() as u64, "target");
-    format!("missed {count} of {targets}: {}", names.join(" "))
+    match count.saturating_sub(NAMED_TARGETS) {
+        0 => format!("missed {count} of {targets}: {names}"),
+        more => format!("missed {count} of {targets}: {names} and {more} more"),
+    }
 }
 
 fn describe_end(Robot { position, velocity }: Robot) -> String {
-    let (square, Position { x, y }) = (position.square(), position);
-    format!(
-        "ended in square {square}, at pixel {x},{y} with velocity {},{}",
-        velocity.x, velocity.y
-    )
+    let (Position { x, y }, Velocity { x: vx, y: vy }) = (position, velocity);
+    format!("ended in square {}, at pixel {x},{y} with velocity {vx},{vy}", position.square())
 }
 
 fn missed(mission: &Mission, replay: &Replay) -> impl Iterator<Item = Square> {

@@ -34,7 +34,8 @@ impl Line<'_> {
 pub(super) struct Lines<R> {
     reader: R,
     buffer: String,
-    count: usize,
+    /// How many lines have been read.
+    pub count: usize,
 }
 
 impl<R: BufRead> Lines<R> {
@@ -45,11 +46,6 @@ impl<R: BufRead> Lines<R> {
             lines.read()?;
         }
         Ok(lines)
-    }
-
-    /// How many lines have been read.
-    pub fn count(&self) -> usize {
-        self.count
     }
 
     /// The next line, or `None` at the end of the file.

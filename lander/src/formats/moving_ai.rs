@@ -57,10 +57,9 @@ fn carve_row(cave: &mut Cave, y: i32, line: Line<'_>) -> Result<(), InputError> 
     let is_open = |byte| (byte == b'.') | (byte == b'G') | (byte == b'S');
     let is_stone = |byte| (byte == b'@') | (byte == b'O') | (byte == b'T') | (byte == b'W');
     let is_terrain = |byte| is_open(byte) | is_stone(byte);
-    if !row.bytes().fold(true, |all, byte| all & is_terrain(byte))
-        && let Some((x, foreign)) =
-            row.char_indices().find(|&(x, _)| !is_terrain(row.as_bytes()[x]))
-    {
+    let is_sound = row.bytes().fold(true, |all, byte| all & is_terrain(byte));
+    let is_foreign = |&(x, _): &(usize, char)| !is_terrain(row.as_bytes()[x]);
+    if !is_sound && let Some((x, foreign)) = row.char_indices().find(is_foreign) {
         return Err(Cause::NotTerrain(foreign).at(line.after(x)));
     }
     cave.dig_row(y, &row.bytes().map(is_open).collect::<Vec<_>>());

@@ -77,16 +77,15 @@ fn explain_bad_size(
     let Some(Extent { width, height, first_line: Some(first_line) }) = measure(lines, above) else {
         return bad_size;
     };
-    let cause = match both_missing {
-        true => Cause::MissingSize { width, height },
-        false => Cause::HalfSize { width, height },
-    };
-    cause.at(Place::start_of(first_line))
+    match both_missing {
+        true => Cause::MissingSize { width, height }.at(Place::start_of(first_line)),
+        false => Cause::HalfSize { width, height }.at(Place::start_of(first_line)),
+    }
 }
 
 /// The extent of the rest of the file, if it looks like the rows of a map.
 fn measure(lines: &mut Lines<impl BufRead>, mut extent: Extent) -> Option<Extent> {
-    let first_line = lines.count();
+    let first_line = lines.count;
     let mut next = Some(lines.current());
     while let Some(line) = next {
         extent.include(line);

@@ -1,6 +1,6 @@
 //! Text as editors and shells save it, turned into one form for every reader.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Cursor, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
@@ -23,20 +23,15 @@ pub struct PlainText<R> {
     has_ended: bool,
     decoded: Vec<u8>,
     /// It holds whole characters.
-    block: Vec<u8>,
-    consumed: usize,
+    block: Cursor<Vec<u8>>,
 }
 
 impl<R: Read> PlainText<R> {
     /// The text of `file`.
     pub fn new(file: R) -> PlainText<R> {
-        PlainText {
-            source: DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file),
-            has_ended: false,
-            decoded: Vec::new(),
-            block: Vec::new(),
-            consumed: 0,
-        }
+        let source =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
+        PlainText { source, has_ended: false, decoded: Vec::new(), block: Cursor::default() }
     }
 
     fn next_block(&mut self) -> io::Result<()> {
@@ -45,15 +40,16 @@ impl<R: Read> PlainText<R> {
         self.has_ended = source.read_to_end(decoded)? < BLOCK_BYTES;
         let end = if self.has_ended { end_of_text(decoded) } else { end_of_block(decoded) };
 
-        self.block.clear();
-        self.consumed = 0;
+        self.block.set_position(0);
+        let block = self.block.get_mut();
+        block.clear();
         let mut rest = &decoded[..end];
-        while rest.read_until(b'\r', &mut self.block)? > 0 {
+        while rest.read_until(b'\r', block)? > 0 {
             // CR CR LF is a CRLF that was converted twice.
             let precedes_lf =
                 matches!(decoded[end - rest.len()..], [b'\n', ..] | [b'\r', b'\n', ..]);
-            if self.block.pop_if(|last| *last == b'\r').is_some() && !precedes_lf {
-                self.block.push(b'\n');
+            if block.pop_if(|last| *last == b'\r').is_some() && !precedes_lf {
+                block.push(b'\n');
             }
         }
         decoded.drain(..end);
@@ -75,21 +71,20 @@ fn end_of_block(bytes: &[u8]) -> usize {
 
 impl<R: Read> BufRead for PlainText<R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.consumed == self.block.len() && !self.has_ended {
+        if self.block.fill_buf()?.is_empty() && !self.has_ended {
             self.next_block()?;
         }
-        Ok(&self.block[self.consumed..])
+        self.block.fill_buf()
     }
 
     fn consume(&mut self, bytes: usize) {
-        self.consumed = self.block.len().min(self.consumed + bytes);
+        self.block.consume(bytes);
     }
 }
 
 impl<R: Read> Read for PlainText<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.fill_buf()?.read(buffer)?;
-        self.consume(length);
-        Ok(length)
+        self.fill_buf()?;
+        self.block.read(buffer)
     }
 }

@@ -12,10 +12,8 @@ const SMOOTHINGS: usize = 4;
 const NARROW: i32 = 32;
 
 pub(super) fn carve(cave: &mut Cave, interior: Area, dice: &mut Dice) {
-    interior
-        .squares()
-        .filter(|_| dice.random_range(0..100) < OPEN_PERCENT)
-        .for_each(|square| cave.dig(square));
+    let noise = interior.squares().filter(|_| dice.random_range(0..100) < OPEN_PERCENT);
+    noise.for_each(|square| cave.dig(square));
     for _ in 0..SMOOTHINGS {
         *cave = smoothed(cave, interior);
     }

@@ -11,7 +11,8 @@ pub(super) type Cell = Square;
 
 pub(super) struct Lattice {
     area: Area,
-    cells: Area,
+    /// Its columns and rows.
+    pub cells: Area,
 }
 
 impl Lattice {
@@ -22,15 +23,7 @@ impl Lattice {
         Lattice { area, cells: Area { first: Cell { x: 0, y: 0 }, last } }
     }
 
-    /// In the order of [`Lattice::index`].
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.cells.squares()
-    }
-
-    pub fn contains(&self, cell: Cell) -> bool {
-        self.cells.contains(cell)
-    }
-
+    /// The place of `cell` in reading order.
     pub fn index(&self, cell: Cell) -> usize {
         (cell.y * self.cells.width() + cell.x) as usize
     }
@@ -54,7 +47,7 @@ impl Lattice {
         while let Some(&cell) = trail.last() {
             is_joined[self.index(cell)] = true;
             let choices: ArrayVec<Cell, 4> = (cell.neighbours().into_iter())
-                .filter(|&next| self.contains(next) && !is_joined[self.index(next)])
+                .filter(|&next| self.cells.contains(next) && !is_joined[self.index(next)])
                 .collect();
             if choices.is_empty() {
                 trail.pop();

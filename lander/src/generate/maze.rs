@@ -9,7 +9,7 @@ const PITCH: i32 = 5;
 
 pub(super) fn carve(cave: &mut Cave, interior: Area, dice: &mut Dice) {
     let lattice = Lattice::new(interior, PITCH);
-    lattice.cells().for_each(|cell| lattice.floor(cell).dig(cave));
+    lattice.cells.squares().for_each(|cell| lattice.floor(cell).dig(cave));
     lattice.span(dice, |a, b| {
         let Area { first, last } = Area::spanning(a, b);
         Area { first: lattice.floor(first).first, last: lattice.floor(last).last }.dig(cave);

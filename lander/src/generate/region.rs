@@ -5,34 +5,28 @@ use std::collections::VecDeque;
 use super::Area;
 use crate::world::{Cave, Square};
 
-/// What a flood has covered.
-struct Flood {
-    squares: usize,
-    farthest: Square,
-}
-
 /// The largest region of `cave` alone, and a square at one of its ends. Where all is stone, the
 /// region is the square `fallback`.
 pub(super) fn largest(cave: Cave, fallback: Square) -> (Cave, Square) {
     let mut seen = solid_like(&cave);
-    let mut largest = Flood { squares: 0, farthest: fallback };
+    let (mut most, mut start) = (0, fallback);
     for square in open_squares(&cave) {
-        if !seen.is_open(square) {
-            let region = flood(&cave, square, &mut seen);
-            if region.squares > largest.squares {
-                largest = region;
-            }
+        if !seen.is_open(square)
+            && let (squares, farthest) = flood(&cave, square, &mut seen)
+            && squares > most
+        {
+            (most, start) = (squares, farthest);
         }
     }
     drop(seen);
     let mut region = solid_like(&cave);
-    let end = flood(&cave, largest.farthest, &mut region).farthest;
+    let (_, end) = flood(&cave, start, &mut region);
     (region, end)
 }
 
 /// The square to which the way from `start` is longest.
 pub(super) fn farthest_from(cave: &Cave, start: Square) -> Square {
-    flood(cave, start, &mut solid_like(cave)).farthest
+    flood(cave, start, &mut solid_like(cave)).1
 }
 
 /// Digs around the one region of `cave` until it has `needed` squares, or fills `interior`.
@@ -65,12 +59,13 @@ pub(super) fn open_squares(cave: &Cave) -> impl Iterator<Item = Square> {
 }
 
 /// Digs the region around `start` into `copy`, breadth first, so that only its rim is held.
-fn flood(cave: &Cave, start: Square, copy: &mut Cave) -> Flood {
-    let mut flood = Flood { squares: 0, farthest: start };
+/// Returns the number of its squares, and the farthest.
+fn flood(cave: &Cave, start: Square, copy: &mut Cave) -> (usize, Square) {
+    let (mut squares, mut farthest) = (0, start);
     let mut rim = VecDeque::from([start]);
     copy.dig(start);
     while let Some(square) = rim.pop_front() {
-        flood = Flood { squares: flood.squares + 1, farthest: square };
+        (squares, farthest) = (squares + 1, square);
         for next in square.neighbours() {
             if cave.is_open(next) && !copy.is_open(next) {
                 copy.dig(next);
@@ -78,5 +73,5 @@ fn flood(cave: &Cave, start: Square, copy: &mut Cave) -> Flood {
             }
         }
     }
-    flood
+    (squares, farthest)
 }

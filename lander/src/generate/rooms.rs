@@ -12,7 +12,8 @@ const LOOP_PERCENT: u32 = 25;
 
 pub(super) fn carve(cave: &mut Cave, interior: Area, dice: &mut Dice) {
     let lattice = Lattice::new(interior, PITCH);
-    let rooms: Vec<Area> = lattice.cells().map(|cell| room_in(lattice.floor(cell), dice)).collect();
+    let rooms: Vec<Area> =
+        lattice.cells.squares().map(|cell| room_in(lattice.floor(cell), dice)).collect();
     rooms.iter().for_each(|room| room.dig(cave));
 
     let mut dig_corridor = |a: Cell, b: Cell| {
@@ -23,9 +24,9 @@ pub(super) fn carve(cave: &mut Cave, interior: Area, dice: &mut Dice) {
         }
     };
     lattice.span(dice, &mut dig_corridor);
-    for cell in lattice.cells() {
+    for cell in lattice.cells.squares() {
         for next in [cell.offset(1, 0), cell.offset(0, 1)] {
-            if lattice.contains(next) && dice.random_range(0..100) < LOOP_PERCENT {
+            if lattice.cells.contains(next) && dice.random_range(0..100) < LOOP_PERCENT {
                 dig_corridor(cell, next);
             }
         }

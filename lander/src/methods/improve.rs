@@ -4,7 +4,7 @@ use engine::{Halt, Path, Windows};
 
 use super::task::Flown;
 use super::{Options, Task};
-use crate::bounds::NoBound;
+use crate::bounds::StepBound;
 use crate::model::{Course, FlightSpace, State};
 use crate::world::{Flight, Jets, Replay, Weights};
 
@@ -40,13 +40,8 @@ pub fn by_windows(
     offer(&path)?;
 
     let windows = Windows { moves: window as usize, states: states_for(task.options, window) };
-    engine::improve(
-        &FlightSpace { course: &course, bound: &NoBound },
-        &mut path,
-        windows,
-        task.run,
-        offer,
-    )
+    let space = FlightSpace { course: &course, bound: &None::<StepBound> };
+    engine::improve(&space, &mut path, windows, task.run, offer)
 }
 
 /// The weights with a small price on steps, if they are free and fuel is not. A window then also

@@ -12,14 +12,6 @@ const OPEN: usize = 4;
 /// The rows in one path. A browser skips the paths that are out of view.
 const BAND_ROWS: i32 = 32;
 
-/// The open parts of a cave, in square blocks that are shaded by how open they are.
-pub struct Floor<'a> {
-    cave: &'a Cave,
-    /// The side of a block, in squares.
-    pub block: i32,
-    strips: Vec<Strip>,
-}
-
 /// Blocks of one shade, side by side.
 struct Strip {
     row: i32,
@@ -28,34 +20,29 @@ struct Strip {
     shade: usize,
 }
 
-impl<'a> Floor<'a> {
-    /// Doubles `block` until the cave is simple enough.
-    pub fn new(cave: &'a Cave, block: i32) -> Floor<'a> {
-        let rows = (0..).take_while(|row| row * block < cave.height());
-        let strips: Vec<Strip> =
-            rows.flat_map(|row| strips_in(cave, block, row)).take(MAX_STRIPS + 1).collect();
-        if strips.len() > MAX_STRIPS {
-            drop(strips);
-            return Floor::new(cave, 2 * block);
-        }
-        Floor { cave, block, strips }
+/// The open parts of `cave`, in square blocks that are shaded by how open they are, and the side of
+/// a block in squares. That is `block`, doubled until the cave is simple enough.
+pub fn draw(cave: &Cave, block: i32) -> (Markup, i32) {
+    let rows = (0..).take_while(|row| row * block < cave.height());
+    let strips: Vec<Strip> =
+        rows.flat_map(|row| strips_in(cave, block, row)).take(MAX_STRIPS + 1).collect();
+    if strips.len() > MAX_STRIPS {
+        drop(strips);
+        return draw(cave, 2 * block);
     }
-
-    pub fn draw(&self) -> Markup {
-        let [width, height] =
-            [self.cave.width(), self.cave.height()].map(|side| side * SQUARE_PIXELS);
-        html! {
-            // The inner `svg` cuts off the blocks that overhang the map.
-            svg width=(width) height=(height) shape-rendering="crispEdges" {
-                rect width=(width) height=(height) fill=(palette::STONE) {}
-                g fill=(palette::OPEN) transform={ "scale(" (self.block * SQUARE_PIXELS) ")" } {
-                    @for band in self.strips.chunk_by(|a, b| a.row / BAND_ROWS == b.row / BAND_ROWS) {
-                        @for shade in 1..=OPEN { (draw_shade(band, shade)) }
-                    }
+    let [width, height] = [cave.width(), cave.height()].map(|side| side * SQUARE_PIXELS);
+    let floor = html! {
+        // The inner `svg` cuts off the blocks that overhang the map.
+        svg width=(width) height=(height) shape-rendering="crispEdges" {
+            rect width=(width) height=(height) fill=(palette::STONE) {}
+            g fill=(palette::OPEN) transform={ "scale(" (block * SQUARE_PIXELS) ")" } {
+                @for band in strips.chunk_by(|a, b| a.row / BAND_ROWS == b.row / BAND_ROWS) {
+                    @for shade in 1..=OPEN { (draw_shade(band, shade)) }
                 }
             }
         }
-    }
+    };
+    (floor, block)
 }
 
 fn draw_shade(band: &[Strip], shade: usize) -> Markup {

@@ -24,12 +24,10 @@ pub struct Caption {
     pub details: Vec<String>,
 }
 
-/// A symbol around the origin, and what it means.
-struct Entry(Markup, &'static str);
-
 pub struct Legend {
     lines: Vec<String>,
-    entries: Vec<Entry>,
+    /// Each symbol, around the origin, and what it means.
+    entries: Vec<(Markup, &'static str)>,
     has_flight: bool,
 }
 
@@ -42,13 +40,13 @@ impl Legend {
             (Symbol::Missed, "missed"),
             (Symbol::End, "end"),
         ];
-        let mut entries: Vec<Entry> = (meanings.into_iter())
+        let mut entries: Vec<_> = (meanings.into_iter())
             .filter(|&(symbol, _)| marks.has(symbol))
-            .map(|(symbol, meaning)| Entry(symbol.draw(), meaning))
+            .map(|(symbol, meaning)| (symbol.draw(), meaning))
             .collect();
         if has_flight {
             let hit = html! { circle r=(HIT_WIDTH / 2.0) fill=(palette::WALL_HIT) {} };
-            entries.push(Entry(hit, "wall hit"));
+            entries.push((hit, "wall hit"));
         }
         Legend { lines: lines.collect(), entries, has_flight }
     }
@@ -73,7 +71,7 @@ impl Legend {
     fn draw_key(&self, y: i32) -> Markup {
         let mut x = f64::from(MARGIN) + text_width(1);
         let mut parts = Vec::new();
-        for Entry(symbol, meaning) in &self.entries {
+        for (symbol, meaning) in &self.entries {
             parts.push(at(x, y, html! { (symbol) (words(text_width(2), meaning)) }));
             x += text_width(meaning.len() + 5);
         }

@@ -15,7 +15,6 @@ mod raster;
 mod scale;
 mod scene;
 mod still;
-mod track;
 mod trail;
 
 pub use format::PictureFormat;

@@ -1,12 +1,12 @@
 //! The HTML file: the map, a player and the legend. The player knows no physics, only frames.
 
+use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::legend::{self, Caption};
 use super::raster::FONTS;
 use super::scale::{Scale, middle};
-use super::scene::Scene;
-use super::track::Frame;
+use super::scene::{Frame, Scene};
 use super::{drawing, palette};
 use crate::world::SQUARE_PIXELS;
 
@@ -17,10 +17,9 @@ const STEPS_A_SECOND: [u32; 6] = [3, 10, 30, 100, 300, 1000];
 const FIRST_RATE: u32 = 30;
 
 pub fn html(scene: &Scene, caption: &Caption) -> String {
-    let cave = scene.cave;
+    let Scene { cave, frames, .. } = scene;
     let scale = Scale::of_page(cave);
     let (map, legend) = drawing::draw(scene, scale, caption);
-    let frames = scene.frames();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -93,7 +92,6 @@ fn frames_as_json(frames: &[Frame]) -> String {
         let lit = [jets.left(), jets.bottom(), jets.right()].map(u8::from);
         let (place, velocity) = ([at.x, at.y], [robot.velocity.x, robot.velocity.y]);
         serde_json::json!([score.steps, place, velocity, lit, score.fuel, score.wall_hits, touched])
-            .to_string()
     };
-    format!("[{}]", frames.iter().map(row).collect::<Vec<_>>().join(","))
+    format!("[{}]", frames.iter().map(row).format(","))
 }

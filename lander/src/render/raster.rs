@@ -37,10 +37,8 @@ pub fn png_from_svg(svg: &str) -> Result<Vec<u8>, RasterError> {
         Box::new(|_, fonts| fonts.faces().next().map(|hack| hack.id));
     let tree = Tree::from_str(svg, &options)?;
     let (width, height) = tree.size().to_int_size().dimensions();
-    let mut pixmap = (width.max(height) <= MAX_SIDE)
-        .then(|| Pixmap::new(width, height))
-        .flatten()
-        .ok_or(RasterError::TooLarge(width, height))?;
+    let pixmap = if width.max(height) <= MAX_SIDE { Pixmap::new(width, height) } else { None };
+    let mut pixmap = pixmap.ok_or(RasterError::TooLarge(width, height))?;
     resvg::render(&tree, Transform::identity(), &mut pixmap.as_mut());
     Ok(pixmap.encode_png().map_err(io::Error::other)?)
 }

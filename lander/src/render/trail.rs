@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::palette::{self, TOP_SPEED};
 use super::scale::{Scale, middle};
-use super::track::Frame;
+use super::scene::Frame;
 use crate::world::Position;
 
 /// The most pieces in one path. The time to paint a path grows faster than its length.

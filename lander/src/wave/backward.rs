@@ -12,10 +12,10 @@ use super::kernel::{Direction, TileVisit};
 use super::motion::{Motion, ORIGINS};
 use super::plane::Plane;
 use super::scratch::Scratch;
-use super::table::{Arrivals, Table};
+use super::table::Table;
+use super::tile::Tile;
 use super::vectors::Vectors;
 use crate::model::{Course, Stage, Walls};
-use crate::world::Velocity;
 
 #[derive(Clone, Copy)]
 pub struct Backward<'a> {
@@ -34,39 +34,31 @@ impl Backward<'_> {
 
 impl Direction for Backward<'_> {
     #[inline(always)]
-    fn expand(&self, vectors: impl Vectors, tile: TileVisit) -> Result<(), Halt> {
-        tile.retreat(vectors, self)
-    }
-}
-
-impl TileVisit<'_, '_> {
-    #[inline(always)]
-    fn retreat(mut self, vectors: impl Vectors, backward: &Backward) -> Result<(), Halt> {
-        let page = self.exchange.visit.table()?;
+    fn expand(&self, vectors: impl Vectors, mut work: TileVisit) -> Result<(), Halt> {
+        let page = work.exchange.visit.table()?;
         let mut page = page.pin_mut()?;
-        let (table, is_new) = Table::open(&mut page, self.exchange.tile, self.course.cave);
+        let (table, is_new) = Table::open(&mut page, work.exchange.tile, work.course.cave);
         if is_new {
-            let arrivals: &mut Arrivals = &mut table.arrivals;
-            backward
-                .forward
-                .read_head(self.exchange.visit.region(), bytemuck::bytes_of_mut(arrivals))?;
+            let arrivals = bytemuck::bytes_of_mut(&mut table.arrivals);
+            self.forward.read_head(work.exchange.visit.region(), arrivals)?;
         }
 
-        let Scratch { states, thrust, moves, .. } = &mut *self.scratch;
-        self.exchange.receive(vectors, table, [states, thrust, moves])?;
+        let Scratch { states, thrust, moves, .. } = &mut *work.scratch;
+        work.exchange.receive(vectors, table, [states, thrust, moves])?;
 
-        let step_cost = Cost::from(self.course.weights.step());
+        let step_cost = Cost::from(work.course.weights.step());
         loop {
-            self.undo_walls(vectors, &table.clearance);
-            self.undo_jets(vectors);
-            self.settle(vectors, table, backward.total)?;
-            self.undo_touches(vectors, &table.clearance)?;
-            self.undo_last_landing(vectors, &table.clearance)?;
-            let Scratch { fresh, moves, outgoing, .. } = &mut *self.scratch;
+            work.undo_walls(vectors, &table.clearance);
+            work.undo_jets(vectors);
+            work.settle(vectors, table, self.total)?;
+            work.undo_touches(vectors, &table.clearance)?;
+            work.undo_last_landing(vectors, &table.clearance)?;
+            let Scratch { fresh, moves, outgoing, .. } = &mut *work.scratch;
             let fresh = fresh.take();
-            if self.exchange.tile.stage != self.course.stages.done() {
+            if work.exchange.tile.stage != work.course.stages.done() {
                 for (motion, plane) in fresh.iter() {
-                    let stayed = outgoing.shift(vectors, motion, plane, reverse(motion));
+                    let stayed =
+                        outgoing.shift(vectors, motion, plane, motion.velocity().reversed());
                     match step_cost {
                         0 => moves.add_if_any(vectors, motion, stayed),
                         _ => outgoing.stay(vectors, motion, stayed),
@@ -74,18 +66,13 @@ impl TileVisit<'_, '_> {
                 }
             }
             if moves.is_empty() || outgoing.is_crowded() {
-                outgoing.send(&mut self.exchange, step_cost, Part::Move)?;
+                outgoing.send(&mut work.exchange, step_cost, Part::Move)?;
             }
             if moves.is_empty() {
-                return self.send_dearer_origins(vectors);
+                return work.send_dearer_origins(vectors);
             }
         }
     }
-}
-
-#[inline(always)]
-fn reverse(motion: Motion) -> Velocity {
-    motion.velocity().reversed()
 }
 
 /// The planes, after the jets, of the landings that end in `resting`.
@@ -96,10 +83,8 @@ fn landings(
     ground: Plane,
     clearance: &Clearance,
 ) -> impl Iterator<Item = (Motion, Plane)> {
-    let (landed, gentle) = (
-        vectors.and(resting, ground),
-        Motion::all().filter(|motion| motion.velocity().is_gentle()),
-    );
+    let landed = vectors.and(resting, ground);
+    let gentle = Motion::all().filter(|motion| motion.velocity().is_gentle());
     gentle.map(move |motion| (motion, vectors.minus(landed, clearance.clear_at(motion))))
 }
 
@@ -124,12 +109,8 @@ impl TileVisit<'_, '_> {
         let (origins, braked) =
             (&*ORIGINS, if self.course.weights.wall() == 0 { thrust } else { hit });
         if self.course.walls == Walls::Land && vectors.any(resting) {
-            for (motion, plane) in landings(
-                vectors,
-                resting,
-                self.exchange.tile.supported(self.course.cave),
-                clearance,
-            ) {
+            let ground = self.exchange.tile.supported(self.course.cave);
+            for (motion, plane) in landings(vectors, resting, ground, clearance) {
                 braked.add_if_any(vectors, motion, plane);
             }
         }
@@ -176,9 +157,9 @@ impl TileVisit<'_, '_> {
                 fresh.push(vectors, motion, plane);
             }
         }
-        let start = self.course.start;
-        if self.exchange.tile == super::Tile::holding(start.position, Stage::FIRST)
-            && fresh.planes().contain(start, self.exchange.tile)
+        let (start, tile) = (self.course.start, self.exchange.tile);
+        if tile == Tile::holding(start.position, Stage::FIRST)
+            && fresh.planes().contain(start, tile)
         {
             self.exchange.visit.found_goal();
         }
@@ -189,10 +170,9 @@ impl TileVisit<'_, '_> {
     #[inline(always)]
     fn undo_touches(&mut self, vectors: impl Vectors, clearance: &Clearance) -> Result<(), Halt> {
         let (stages, Scratch { fresh, spare, .. }) = (&self.course.stages, &mut *self.scratch);
-        for (stop, earlier) in stages.leading_to(self.exchange.tile.stage) {
-            let Some(touching) = self.exchange.tile.touching(stages.stops()[stop]) else {
-                continue;
-            };
+        let tile = self.exchange.tile;
+        for (stop, earlier) in stages.leading_to(tile.stage) {
+            let Some(touching) = tile.touching(stages.stops()[stop]) else { continue };
             // The goal's tiles start out full, stone and all.
             let touching = vectors.and(touching, clearance.clear_at(Motion::REST));
             for (motion, plane) in fresh.planes().iter() {
@@ -235,7 +215,7 @@ impl TileVisit<'_, '_> {
         ];
         for (set, cost, part) in dearer.into_iter().filter(|(set, ..)| !set.is_empty()) {
             for (motion, plane) in set.drain() {
-                outgoing.hold(vectors, &self.exchange, motion, plane, reverse(motion));
+                outgoing.hold(vectors, &self.exchange, motion, plane, motion.velocity().reversed());
             }
             outgoing.send_held(&mut self.exchange, cost.into(), part)?;
         }

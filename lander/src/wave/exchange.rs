@@ -183,9 +183,8 @@ impl Outgoing {
         delay: Cost,
         part: Part,
     ) -> Result<(), Halt> {
-        for (index, list) in
-            self.0[..Heading::COUNT].iter_mut().enumerate().filter(|(_, list)| !list.is_empty())
-        {
+        let lists = self.0[..Heading::COUNT].iter_mut().enumerate();
+        for (index, list) in lists.filter(|(_, list)| !list.is_empty()) {
             exchange.send(exchange.tile, Heading::from_index(index), delay, part, list.take())?;
         }
         Ok(())

@@ -15,7 +15,7 @@ pub trait Direction: Sync {
     const KEPT_BYTES: usize = 0;
 
     /// Expands the states of one tile.
-    fn expand(&self, vectors: impl Vectors, tile: TileVisit) -> Result<(), Halt>;
+    fn expand(&self, vectors: impl Vectors, work: TileVisit) -> Result<(), Halt>;
 }
 
 pub struct TileVisit<'a, 'b> {

@@ -63,21 +63,13 @@ impl Motion {
     }
 }
 
-/// What the jets and the walls do to one velocity, and where it can have come from.
+/// What the jets and the walls do to one velocity.
 #[derive(Clone)]
 pub struct Changes {
-    /// For each of [`Jets::USEFUL`], the velocity that it gives.
+    /// For each of [`Jets::USEFUL`], the velocity that it gives. The first is gravity's alone.
     pub after_jets: [Motion; 6],
     /// What a wall leaves.
     pub halved: Motion,
-}
-
-impl Changes {
-    /// The velocity that gravity alone gives. The first useful setting has no jet on.
-    #[inline(always)]
-    pub fn coasted(&self) -> Motion {
-        self.after_jets[0]
-    }
 }
 
 /// The inverse of [`Changes`].

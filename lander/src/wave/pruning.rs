@@ -27,11 +27,8 @@ enum Bound {
 impl Pruning {
     /// Prunes whole tiles by `bound`, the bound of `course`, against the cost of a known flight.
     pub fn new(course: &Course, bound: StepBound, known_cost: Cost) -> Pruning {
-        Pruning {
-            bound: Bound::Squares(bound),
-            step_cost: course.weights.step().into(),
-            known_cost,
-        }
+        let step_cost = course.weights.step().into();
+        Pruning { bound: Bound::Squares(bound), step_cost, known_cost }
     }
 
     /// Prunes each vertical speed within a tile, by a [`ClimbBound`], if there is room for one.
@@ -54,18 +51,16 @@ impl Pruning {
     fn steps_to_go(&self, tile: Tile) -> [u32; Velocity::SPAN] {
         match &self.bound {
             Bound::Squares(bound) => {
-                [tile.squares()
-                    .map(|square| bound.steps_to_go(tile.stage, square))
-                    .fold(UNREACHABLE, u32::min); _]
+                let steps = tile.squares().map(|square| bound.steps_to_go(tile.stage, square));
+                [steps.fold(UNREACHABLE, u32::min); _]
             }
             Bound::Climbs(bound) => {
                 let mut least = [u16::MAX; Velocity::SPAN];
                 for x in tile.square_edges() {
                     let column = bound.at(Position { x, y: tile.corner().y }, tile.stage);
-                    least
-                        .iter_mut()
-                        .zip(column)
-                        .for_each(|(least, &steps)| *least = steps.min(*least));
+                    for (least, &steps) in least.iter_mut().zip(column) {
+                        *least = steps.min(*least);
+                    }
                 }
                 least.map(TileClimbs::widen)
             }

@@ -3,7 +3,7 @@
 //! Whether a plane is empty is close to a coin toss, so nothing here branches on it. A plane is
 //! always written, and a length grows only if it was worth keeping.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::motion::{MOTIONS, Motion};
 use super::plane::Plane;
@@ -124,13 +124,12 @@ impl PlaneSet {
 const LIST_LEN: usize = 2 * MOTIONS;
 
 /// Planes in the order given. A velocity may come more than once.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Zeroable)]
 #[repr(C)]
 pub struct PlaneList {
     planes: [Plane; LIST_LEN],
     motions: [Motion; LIST_LEN],
     len: u64,
-    _padding: [u64; 7],
 }
 
 impl PlaneList {

@@ -26,8 +26,7 @@ impl Tile {
 
     /// Their number.
     pub fn count_in(cave: &Cave) -> u64 {
-        let corner = Square { x: cave.width() - 1, y: cave.height() - 1 }.corner();
-        let last = Tile::holding(corner, Stage::FIRST);
+        let last = Tile::holding(cave.last_square().corner(), Stage::FIRST);
         (u64::from(last.row) + 1) * (u64::from(last.column) + 1)
     }
 
@@ -38,7 +37,7 @@ impl Tile {
         stage: Stage,
         cave: &Cave,
     ) -> impl Iterator<Item = Tile> {
-        let end = Square { x: cave.width() - 1, y: cave.height() - 1 }.corner();
+        let end = cave.last_square().corner();
         let [first, last] = [-radius, radius].map(|by| {
             let (x, y) = ((centre.x + by).clamp(0, end.x), (centre.y + by).clamp(0, end.y));
             Tile::holding(Position { x, y }, stage)
@@ -85,11 +84,8 @@ impl Tile {
     /// The positions with stone under both lower corners.
     pub(super) fn supported(self, cave: &Cave) -> Plane {
         let Position { x, y } = self.corner();
-        let row = |y| {
-            (0..COLUMNS)
-                .map(|right| u32::from(cave.supports(Position { x: x + right, y })) << right)
-                .sum()
-        };
+        let bit = |right, y| u32::from(cave.supports(Position { x: x + right, y })) << right;
+        let row = |y| (0..COLUMNS).map(|right| bit(right, y)).sum();
         let ys: [i32; ROWS as usize] = std::array::from_fn(|down| y + down as i32);
         Plane(ys.map(|y| if y % SQUARE_PIXELS == 0 { row(y) } else { 0 }))
     }

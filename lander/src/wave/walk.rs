@@ -27,28 +27,20 @@ pub fn walk(course: &Course, backward: &Layers, total: Cost, run: &Run) -> Resul
     while start.state.stage != course.stages.done() {
         let stretch = if course.weights.step() == 0 { STRETCH / 4 } else { STRETCH };
         let end = start.cost_to_go.saturating_sub(stretch);
-        let walk = Walk {
-            course,
-            backward,
-            start,
-            end,
-            followed: RefCell::default(),
-            failure: Cell::new(None),
-        };
+        let (followed, failure) = Default::default();
+        let walk = Walk { course, backward, start, end, followed, failure };
         let path = best_first(&walk, &mut HashStore::new(run), run).into_result()?;
         walk.failure.take().map_or(Ok(()), Err)?;
         let places = path.ok_or(Halt::Contract("the wave's log has a gap"))?.states;
-        let steps = places.windows(2).filter(|pair| {
-            pair[0].state.stage == pair[1].state.stage
-                || course.stages.landing() == Some(pair[0].state.stage)
-        });
-        let robots: Vec<_> = [&start]
-            .into_iter()
-            .chain(steps.map(|pair| &pair[1]))
-            .map(|place| place.state.robot)
-            .collect();
-        jets.extend(course.jets_through(&robots, places[places.len() - 1].state.stage)?);
-        start = places[places.len() - 1];
+        let mut robots = vec![start.state.robot];
+        for &place in &places[1..] {
+            // A touch changes the stage, and is no step.
+            let stage = start.state.stage;
+            let is_step = stage == place.state.stage || course.stages.landing() == Some(stage);
+            robots.extend(is_step.then_some(place.state.robot));
+            start = place;
+        }
+        jets.extend(course.jets_through(&robots, start.state.stage)?);
     }
     Ok(jets)
 }
@@ -113,11 +105,8 @@ impl Problem for Walk<'_> {
         };
         let (State { robot, stage }, stages) = (place.state, &self.course.stages);
         self.course.steps_from(robot, |jets, step, cost| {
-            offer(
-                State { robot: step.robot, stage: stages.after_walls(stage, step) },
-                cost,
-                self.unpriced(jets),
-            );
+            let stage = stages.after_walls(stage, step);
+            offer(State { robot: step.robot, stage }, cost, self.unpriced(jets));
         });
         for (stop, stage) in stages.awaited(stage) {
             if robot.position.touches(stages.stops()[stop]) {

@@ -83,11 +83,6 @@ impl Cave {
         Square { x: self.width - 1, y: self.height - 1 }
     }
 
-    /// The number of squares, stone included.
-    pub fn area(&self) -> usize {
-        self.open.len()
-    }
-
     /// The number of open squares.
     pub fn open_squares(&self) -> usize {
         self.open.count_ones()
@@ -127,12 +122,6 @@ impl Cave {
     #[inline]
     pub fn index(&self, square: Square) -> usize {
         (square.y * self.width + square.x) as usize
-    }
-
-    /// The inverse of [`Cave::index`].
-    #[inline]
-    pub fn square_at(&self, index: usize) -> Square {
-        Square { x: index as i32 % self.width, y: index as i32 / self.width }
     }
 
     /// All the stone that a robot in `square` can meet in one step.

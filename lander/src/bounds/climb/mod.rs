@@ -80,13 +80,8 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
             let so_far =
                 strip.squares().map(|square| by_squares.steps_so_far(strip.stage, square)).min();
             let most_left = i64::from(most_steps) - i64::from(so_far.unwrap_or(UNREACHABLE));
-            let steps = Box::default();
-            Box::new(Counting {
-                seen: NO_LANES,
-                stone: Stone::around(strip, course.cave),
-                most_left,
-                steps,
-            })
+            let stone = Stone::around(strip, course.cave);
+            Box::new(Counting { seen: NO_LANES, stone, most_left, steps: Box::default() })
         };
 
         let mut tables = 0;
@@ -101,10 +96,9 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
                 tables += usize::from(is_first);
                 for (stop, stage) in stages.leading_to(strip.stage) {
                     let touching = strip.touching(stages.stops()[stop]);
-                    states
-                        .extend((touching != 0).then(|| {
-                            (Strip { stage, ..strip }, fresh.map(|rows| rows & touching))
-                        }));
+                    if touching != 0 {
+                        states.push((Strip { stage, ..strip }, fresh.map(|rows| rows & touching)));
+                    }
                 }
                 for (down, part) in (-1..).zip(&unmoved(&fresh)) {
                     merge(&mut unshifted, strip.offset(0, down), part);
@@ -123,10 +117,9 @@ impl<const ROWS: i32> ClimbBound<ROWS> {
             memory.cover(bytes)?;
             for (strip, lanes) in moves.drain() {
                 let counting = strips.entry(strip).or_insert_with(|| begin(strip));
-                states.extend(
-                    (i64::from(steps) < counting.most_left)
-                        .then(|| (strip, counting.stone.origins(&lanes))),
-                );
+                if i64::from(steps) < counting.most_left {
+                    states.push((strip, counting.stone.origins(&lanes)));
+                }
             }
             if states.is_empty() {
                 break;

@@ -29,11 +29,8 @@ pub struct Strip {
 impl Strip {
     #[inline]
     pub fn holding(position: Position, stage: Stage) -> Strip {
-        Strip {
-            stage,
-            column: position.square().x as i16,
-            band: position.y.div_euclid(HEIGHT) as i16,
-        }
+        let (column, band) = (position.square().x as i16, position.y.div_euclid(HEIGHT) as i16);
+        Strip { stage, column, band }
     }
 
     pub fn offset(self, right: i16, down: i16) -> Strip {

@@ -15,11 +15,6 @@ pub enum Axes {
 }
 
 impl Axes {
-    fn suiting(rows: &[Row]) -> Axes {
-        let trades_cost = |row: &Row| row.settings.window.or(row.settings.beam).is_some();
-        if rows.iter().any(trades_cost) { Axes::CostTime } else { Axes::TimeMemory }
-    }
-
     fn point(self, outcome: &Outcome) -> Option<Point> {
         Some(match self {
             Axes::TimeMemory => (outcome.peak_memory_bytes? as f64, outcome.seconds?),
@@ -41,7 +36,8 @@ impl Axes {
 
 pub fn chart(results: &Results, axes: Option<Axes>) -> Chart {
     let Results { setup, machine, runs } = results;
-    let axes = axes.unwrap_or(Axes::suiting(runs));
+    let trades_cost = runs.iter().any(|row| row.settings.window.or(row.settings.beam).is_some());
+    let axes = axes.unwrap_or(if trades_cost { Axes::CostTime } else { Axes::TimeMemory });
     let drawn = runs.iter().filter(|row| axes.point(&row.outcome).is_some());
     let curves = grouped(drawn, |row| axes.split(row.settings).0);
     let series = curves.iter().map(|(kept, rows)| curve(axes, *kept, rows)).collect();

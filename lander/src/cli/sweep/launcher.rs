@@ -19,16 +19,12 @@ use crate::cli::{Failure, Status};
 pub struct Launcher<'a> {
     program: PathBuf,
     options: &'a SolveOptions,
-    map: Map<'a>,
+    /// The map's file, or `-` for the copy of one that came from a pipe and can be read only once.
+    map: &'a Path,
+    map_copy: Option<File>,
     /// A copy of the `--from` flight, which may have come from a pipe. It has no name, so that a
     /// kill leaves nothing behind.
     from: Option<File>,
-}
-
-enum Map<'a> {
-    File(&'a Path),
-    /// What came from a pipe, which can be read only once.
-    Copy(File),
 }
 
 impl<'a> Launcher<'a> {
@@ -37,12 +33,11 @@ impl<'a> Launcher<'a> {
         source.refuse_sharing_with(options.from.as_ref())?;
         let is_open_to_runs =
             |path: &&Path| path.is_file() && !is_same_file(path, STANDARD_INPUT.as_ref());
+        let file = source.path().filter(is_open_to_runs);
         let prepare = || {
-            let map = match source.path().filter(is_open_to_runs) {
-                Some(path) => Map::File(path),
-                None => Map::Copy(tempfile::tempfile()?),
-            };
-            io::Result::Ok(Launcher { program: std::env::current_exe()?, options, map, from: None })
+            let (program, map) = (std::env::current_exe()?, file.unwrap_or(Path::new("-")));
+            let map_copy = file.is_none().then(tempfile::tempfile).transpose()?;
+            io::Result::Ok(Launcher { program, options, map, map_copy, from: None })
         };
         let launcher = prepare().context("cannot prepare the runs").map_err(Failure::system)?;
         launcher.check_mission(source)?;
@@ -55,7 +50,7 @@ impl<'a> Launcher<'a> {
         let from = self.from.as_ref().map(children::share).transpose()?;
         let from = from.into_iter().flat_map(|path| ["--from".into(), path.into()]);
         let mut command = self.command("solve", options.chain(from));
-        if let Map::Copy(copy) = &self.map {
+        if let Some(copy) = &self.map_copy {
             let mut copy = copy.try_clone()?;
             copy.rewind()?;
             command.stdin(copy);
@@ -66,13 +61,12 @@ impl<'a> Launcher<'a> {
     /// Verifies an empty flight. A piped map is copied as that process reads it, so the copy of an
     /// endless or damaged one ends where the reader refuses it.
     fn check_mission(&self, source: &Source) -> Result<(), Failure> {
-        let is_piped = matches!(self.map, Map::Copy(_));
-        let input = is_piped.then(|| source.read(Ok)).transpose()?;
+        let input = self.map_copy.as_ref().map(|_| source.read(Ok)).transpose()?;
         let verify = || {
             let mut command = self.command("verify", []);
             let mut child = command.arg("/dev/null").stdin(Stdio::piped()).spawn()?;
-            let copied = match (input, &self.map, child.stdin.take()) {
-                (Some(input), Map::Copy(copy), Some(reader)) => tee(input, copy, reader),
+            let copied = match (input, &self.map_copy, child.stdin.take()) {
+                (Some(input), Some(copy), Some(reader)) => tee(input, copy, reader),
                 _ => Ok(()),
             };
             let verified = child.wait_with_output();
@@ -88,8 +82,7 @@ impl<'a> Launcher<'a> {
 
     fn command(&self, name: &str, options: impl IntoIterator<Item = OsString>) -> Command {
         let mut command = children::command(&self.program);
-        command.arg(name).args(&self.options.mission).args(options).arg("--");
-        command.arg(if let Map::File(path) = self.map { path } else { Path::new("-") });
+        command.arg(name).args(&self.options.mission).args(options).arg("--").arg(self.map);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

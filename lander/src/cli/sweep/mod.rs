@@ -3,7 +3,6 @@
 //! Each run is a fresh process, since a process's peak memory never falls. It is also `solve` that
 //! says which combinations make no sense, by refusing them.
 
-mod args;
 mod chart;
 mod curves;
 mod launcher;
@@ -15,19 +14,59 @@ mod solve_options;
 mod table;
 mod trace;
 
+use std::path::PathBuf;
+
 use anyhow::{Context, anyhow};
 use itertools::iproduct;
 
-pub use self::args::Sweep;
 use self::chart::ChartFile;
+use self::curves::Axes;
 use self::launcher::Launcher;
 use self::results::{Results, ResultsFile};
 use self::row::{Outcome, Row, RunStatus, foreseen_skip, overall_status};
+use self::solve_options::SolveOptions;
 use self::table::Table;
 use super::destination::refuse_overwriting;
 use super::source::Source;
 use super::system::children::Supervisor;
 use super::{Failure, Status, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  lander sweep cave.txt --store bits,packed --memory 32M,128M,1G -o rows.csv --chart memory.png
+  lander sweep cave.txt --method corridor --beam 2,8,32 --repeat 3 --chart beams.svg
+  lander sweep --draw-trace trace.csv --chart trace.png";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Sweep {
+    #[command(flatten)]
+    solve: SolveOptions,
+
+    /// Run every combination this many times
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..), help_heading = "Sweep")]
+    repeat: u16,
+
+    /// Save the rows as they come, with the machine's description; .csv or .json
+    #[arg(long, short, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+
+    /// Draw a chart; .svg or .png
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    chart: Option<PathBuf>,
+
+    /// What the chart shows [default: cost-time with --window or --beam, else time-memory]
+    #[arg(long, value_enum, requires = "chart", help_heading = "Output")]
+    axes: Option<Axes>,
+
+    /// Run nothing, and draw this file from `solve --trace`; takes no map
+    #[arg(long, value_name = "FILE", requires = "chart", conflicts_with_all = ["map", "repeat", "output", "axes"], help_heading = "Output")]
+    draw_trace: Option<Source>,
+
+    /// Print one line of JSON at the end, instead of the table
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+}
 
 impl Sweep {
     pub fn run(self) -> Result<Status, Failure> {
@@ -39,12 +78,10 @@ impl Sweep {
         refuse_overwriting(self.output.as_deref(), [file, config, from])?;
         refuse_overwriting(self.chart.as_deref(), [file, config, from, self.output.as_deref()])?;
         let chart = self.chart.as_deref().map(ChartFile::new).transpose()?;
-        match (&self.draw_trace, chart) {
-            (Some(trace), Some(chart)) => {
-                chart.save(&trace::chart(trace)?).map(|()| Status::Success)
-            }
-            (_, chart) => self.sweep(input, chart),
+        if let (Some(trace), Some(chart)) = (&self.draw_trace, &chart) {
+            return chart.save(&trace::chart(trace)?).map(|()| Status::Success);
         }
+        self.sweep(input, chart)
     }
 
     fn sweep(&self, map: &Source, chart: Option<ChartFile>) -> Result<Status, Failure> {

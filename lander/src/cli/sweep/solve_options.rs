@@ -108,14 +108,9 @@ fn combinations(matches: &ArgMatches) -> Vec<Settings> {
     let (store, threads) = (list(matches, "store"), list(matches, "threads"));
     let (window, beam) = (list(matches, "window"), list(matches, "beam"));
     let all = iproduct!(store, threads, window, beam, list(matches, "memory"));
-    all.map(|(store, threads, window, beam, memory)| Settings {
-        memory,
-        store,
-        threads,
-        window,
-        beam,
-    })
-    .collect()
+    let settings =
+        |(store, threads, window, beam, memory)| Settings { memory, store, threads, window, beam };
+    all.map(settings).collect()
 }
 
 /// The distinct values, or one `None` that leaves the choice to `solve`.

@@ -37,11 +37,8 @@ fn limit_of(group: &Path) -> Option<u64> {
     // Version 1 also tells of the ancestors that a container hides.
     let figures = read(group.join("memory.stat"));
     let inherited = figures.lines().find_map(|line| line.strip_prefix("hierarchical_memory_limit"));
-    own.iter()
-        .map(String::as_str)
-        .chain(inherited)
-        .filter_map(|text| text.trim().parse().ok())
-        .min()
+    let limits = own.iter().map(String::as_str).chain(inherited);
+    limits.filter_map(|text| text.trim().parse().ok()).min()
 }
 
 fn read(path: PathBuf) -> String {

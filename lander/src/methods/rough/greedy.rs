@@ -26,11 +26,8 @@ pub fn fly_leg(
     (stop, distances): (Square, &Distances),
     run: &Run,
 ) -> Result<Option<Vec<Robot>>, Halt> {
-    let course = &Course {
-        weights: piece_weights(course.weights),
-        stages: Stages::in_order(Vec::new()),
-        ..*course
-    };
+    let (weights, stages) = (piece_weights(course.weights), Stages::in_order(Vec::new()));
+    let course = &Course { weights, stages, ..*course };
     let distance = |robot: Robot| distances.from(robot.position.square());
     let mut pieces: Vec<Vec<Robot>> = Vec::new();
     let (mut setbacks, mut stuck_at) = (0, u32::MAX);
@@ -113,9 +110,8 @@ impl Problem for Piece<'_> {
         let mut sum = Cost::from(here);
         for _ in 0..3 {
             ahead = ahead + velocity;
-            sum += Cost::from(
-                self.distances.known(ahead.square()).unwrap_or(here).min(here.saturating_add(3)),
-            );
+            let there = self.distances.known(ahead.square()).unwrap_or(here);
+            sum += Cost::from(there.min(here.saturating_add(3)));
         }
         // Upward speed is fuel in hand: two pixels a step for each unit.
         let sinking = Cost::from(self.course.weights.fuel()) * (velocity.y + MAX_SPEED) as Cost / 2;

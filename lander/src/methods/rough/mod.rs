@@ -19,7 +19,7 @@ pub enum Rough {
     NotInThisOrder,
 }
 
-/// A leg that has been flown.
+/// Where a leg begins.
 #[derive(Clone, Copy)]
 struct Departure {
     leg: usize,
@@ -39,39 +39,35 @@ pub fn fly(task: &Task, order: &[usize]) -> Result<Rough, Halt> {
             continue;
         }
         guide.forget_beyond(guide.after(Stage(leg as u16)));
-        departures.push(Departure { leg, robot, steps_before: jets.len() });
+        let mut departure = Departure { leg, robot, steps_before: jets.len() };
         let from = |departure: Departure| {
-            let stages = Stages::in_order(stops[departure.leg..=leg].to_vec());
-            let stages =
-                stages.then_landing(leg + 1 == stops.len() && course.stages.landing().is_some());
+            let lands = leg + 1 == stops.len() && course.stages.landing().is_some();
+            let stages = Stages::in_order(stops[departure.leg..=leg].to_vec()).then_landing(lands);
             Course { start: departure.robot, stages, ..course }
         };
-        let mut new_jets =
-            fly_leg(task, &from(departures[departures.len() - 1]), &guide, Stage(leg as u16))?;
+        let mut new_jets = fly_leg(task, &from(departure), &guide, Stage(leg as u16))?;
         // The robot may have trapped itself on an earlier leg, so more and more are flown as one.
         let mut backed_up = 1;
         while new_jets.is_none() {
-            let first = departures[departures.len() - 1].leg.min(order.len());
-            if let Some(proof) = rule_out(task, &order[first..order.len().min(leg + 1)])? {
+            let targets = &order[departure.leg.min(order.len())..order.len().min(leg + 1)];
+            if let Some(proof) = rule_out(task, targets)? {
                 return Ok(Rough::NoFlight(proof));
             }
-            if departures.len() == 1 {
+            let kept = departures.len().saturating_sub(backed_up);
+            let Some(earlier) = departures.drain(kept..).next() else {
                 return Ok(Rough::NotInThisOrder);
-            }
-            departures.truncate(departures.len().saturating_sub(backed_up).max(1));
-            backed_up *= 2;
+            };
+            (departure, backed_up) = (earlier, 2 * backed_up);
             is_touched.fill(false);
-            new_jets = corridor::any_flight(task, &from(departures[departures.len() - 1]), MARGIN)?;
+            new_jets = corridor::any_flight(task, &from(departure), MARGIN)?;
         }
-        let departure = departures[departures.len() - 1];
+        departures.push(departure);
         robot = departure.robot;
         jets.truncate(departure.steps_before);
         for setting in new_jets.into_iter().flatten() {
             robot = robot.step(setting, course.cave).robot;
-            let targets = robot
-                .position
-                .touched_squares()
-                .filter_map(|square| task.mission.target_at(square));
+            let squares = robot.position.touched_squares();
+            let targets = squares.filter_map(|square| task.mission.target_at(square));
             targets.for_each(|target| is_touched[target] = true);
             jets.push(setting);
         }
@@ -88,24 +84,19 @@ fn fly_leg(
 ) -> Result<Option<Vec<Jets>>, Halt> {
     let (start, stop) = (course.start, course.stages.stops()[0]);
     // If targets were touched in passing, the robot may be beyond the guide's leg.
-    let own_guide;
-    let distances =
-        match guide.leg(stage)?.filter(|leg| leg.known(start.position.square()).is_some()) {
-            Some(leg) => Some(leg),
-            None => {
-                own_guide = Guide::new(course, MARGIN, task.run)?;
-                own_guide.leg(Stage::FIRST)?
-            }
-        };
-    let distances = distances.filter(|_| course.stages.landing().is_none());
-    let greedy =
-        distances.map(|distances| greedy::fly_leg(course, start, (stop, distances), task.run));
-    match greedy.transpose()?.flatten() {
-        Some(robots) => {
-            course.jets_through(&[&[start], &robots[..]].concat(), Stage::FIRST).map(Some)
-        }
-        None => corridor::any_flight(task, course, MARGIN),
+    let mut distances =
+        guide.leg(stage)?.filter(|leg| leg.known(start.position.square()).is_some());
+    let own_guide =
+        distances.is_none().then(|| Guide::new(course, MARGIN, task.run)).transpose()?;
+    if let Some(own_guide) = &own_guide {
+        distances = own_guide.leg(Stage::FIRST)?;
     }
+    if let (Some(distances), None) = (distances, course.stages.landing())
+        && let Some(robots) = greedy::fly_leg(course, start, (stop, distances), task.run)?
+    {
+        return course.jets_through(&[&[start], &robots[..]].concat(), Stage::FIRST).map(Some);
+    }
+    corridor::any_flight(task, course, MARGIN)
 }
 
 /// Tries each of `targets` alone, the last first, for one that has no flight.

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use engine::tour::{Annealing, CostTable, Tour, anneal};
 use engine::{Cost, Halt};
+use itertools::Itertools;
 
 pub use self::table::Leg;
 use self::table::LegCosts;
@@ -32,16 +33,9 @@ impl Orders {
         if task.mission.targets().len() == 1 {
             return Ok(vec![0]);
         }
-        let settings = Annealing {
-            seed: task.options.seed,
-            effort: effort(task) / 10,
-            ..Annealing::default()
-        };
-        Ok(anneal(self.gaps(task)?, &settings, task.run)?
-            .iter()
-            .take(1)
-            .flat_map(targets_of)
-            .collect())
+        let (seed, effort) = (task.options.seed, effort(task) / 10);
+        let settings = Annealing { seed, effort, ..Annealing::default() };
+        Ok(targets_of(&anneal(self.gaps(task)?, &settings, task.run)?[0]))
     }
 
     /// Flies the near pairs.
@@ -53,16 +47,11 @@ impl Orders {
         let both_ways = |from| {
             gaps.nearest(from, FLOWN_NEIGHBOURS).flat_map(move |to| [(from, to), (to, from)])
         };
-        let mut pairs: Vec<(usize, usize)> = (0..gaps.stops()).flat_map(both_ways).collect();
-        pairs.sort_unstable();
-        pairs.dedup();
+        let pairs = (0..gaps.stops()).flat_map(both_ways).sorted().dedup().collect_vec();
         let fly = |&(from, to): &(usize, usize)| {
             let start = Robot { position: gaps.square(from).corner(), velocity: Velocity::ZERO };
-            let course = Course {
-                start,
-                stages: Stages::in_order(vec![gaps.square(to)]),
-                ..task.course(&[])
-            };
+            let stages = Stages::in_order(vec![gaps.square(to)]);
+            let course = Course { start, stages, ..task.course(&[]) };
             let cost = corridor::trial(task, &course, LEG_BEAM)?;
             Ok(cost.map(|cost| Leg { from: from as u32, to: to as u32, cost }))
         };
@@ -76,24 +65,17 @@ impl Orders {
             return Ok(vec![0]);
         }
         let seed = task.options.seed.wrapping_add(round.into());
-        let table =
-            LegCosts::new(self.gaps(task)?, legs, if round == 0 { 0 } else { seed | 1 << 63 });
-        let tours = anneal(
-            &table,
-            &Annealing { seed, effort: effort(task), ..Annealing::default() },
-            task.run,
-        )?;
+        let noise = if round == 0 { 0 } else { seed | 1 << 63 };
+        let table = LegCosts::new(self.gaps(task)?, legs, noise);
+        let settings = Annealing { seed, effort: effort(task), ..Annealing::default() };
+        let tours = anneal(&table, &settings, task.run)?;
 
         // The order of a flight that the user brought may be better than any of these.
-        let mut orders: Vec<Vec<usize>> = Vec::new();
         let brought =
             task.options.from.as_ref().filter(|_| round == 0).map(|flight| task.order_of(flight));
         let both_ways = |order: Vec<usize>| [order.clone(), order.into_iter().rev().collect()];
-        for order in brought.into_iter().chain(tours.iter().map(targets_of).flat_map(both_ways)) {
-            if orders.len() < TRIALS && !orders.contains(&order) {
-                orders.push(order);
-            }
-        }
+        let orders = brought.into_iter().chain(tours.iter().map(targets_of).flat_map(both_ways));
+        let orders = orders.unique().take(TRIALS).collect_vec();
         let fly = |order: &Vec<usize>| corridor::trial(task, &task.course(order), TRIAL_BEAM);
         let costs = task.run.try_map(&orders, trial_bytes(task), fly)?;
         let best = costs.into_iter().zip(orders).min_by_key(|(cost, _)| cost.unwrap_or(Cost::MAX));
@@ -116,9 +98,8 @@ fn effort(task: &Task) -> u32 {
 
 /// What one trial needs to run well: a few legs of its guide, and the tiles of its beam.
 fn trial_bytes(task: &Task) -> usize {
-    4 * Distances::bytes_in(task.mission.cave())
-        + task.run.threads() * Wave::THREAD_BYTES
-        + (8 << 20)
+    let guide = 4 * Distances::bytes_in(task.mission.cave());
+    guide + task.run.threads() * Wave::THREAD_BYTES + (8 << 20)
 }
 
 fn targets_of(tour: &Tour) -> Vec<usize> {

@@ -23,54 +23,46 @@ impl Direction for Forward<'_> {
     const KEPT_BYTES: usize = size_of::<Arrivals>();
 
     #[inline(always)]
-    fn expand(&self, vectors: impl Vectors, tile: TileVisit) -> Result<(), Halt> {
-        tile.advance(vectors, self.0)
+    fn expand(&self, vectors: impl Vectors, mut work: TileVisit) -> Result<(), Halt> {
+        let page = work.exchange.visit.table()?;
+        let mut page = page.pin_mut()?;
+        let (table, is_new) = Table::open(&mut page, work.exchange.tile, work.course.cave);
+        if is_new {
+            table.arrivals.first = work.exchange.visit.cost().try_into().unwrap_or(u32::MAX);
+            table.deadlines =
+                self.0.map_or(Deadlines::NONE, |pruning| pruning.deadlines(work.exchange.tile));
+        }
+        let Scratch { states, thrust, .. } = &mut *work.scratch;
+        work.exchange.receive(vectors, table, [states, thrust])?;
+        if self.0.is_some() {
+            let open = table.deadlines.open_at(work.exchange.visit.cost());
+            work.scratch.states.retain(|motion| open >> (motion.velocity().y + MAX_SPEED) & 1 != 0);
+        }
+        if work.exchange.tile.stage == work.course.stages.done() {
+            work.record_arrivals(&mut table.arrivals);
+            work.scratch.states.drain().for_each(drop);
+            work.exchange.visit.found_goal();
+            return Ok(());
+        }
+
+        let step_cost = Cost::from(work.course.weights.step());
+        if step_cost == 0 {
+            // A state that touches a stop thus also coasts on at this stage. That is harmless, since
+            // the real robot, which has made the touch, can only finish sooner.
+            work.coast(vectors, table)?;
+        }
+        work.record_arrivals(&mut table.arrivals);
+        work.touch_stops(vectors)?;
+        work.fire_jets(vectors);
+        if step_cost > 0 {
+            work.step(vectors, table);
+        }
+        work.scratch.outgoing.send(&mut work.exchange, step_cost, Part::State)?;
+        work.send_dearer_steps(vectors, table)
     }
 }
 
 impl TileVisit<'_, '_> {
-    #[inline(always)]
-    fn advance(mut self, vectors: impl Vectors, pruning: Option<&Pruning>) -> Result<(), Halt> {
-        let page = self.exchange.visit.table()?;
-        let mut page = page.pin_mut()?;
-        let (table, is_new) = Table::open(&mut page, self.exchange.tile, self.course.cave);
-        if is_new {
-            table.arrivals.first = self.exchange.visit.cost().try_into().unwrap_or(u32::MAX);
-            table.deadlines =
-                pruning.map_or(Deadlines::NONE, |pruning| pruning.deadlines(self.exchange.tile));
-        }
-        self.exchange.receive(
-            vectors,
-            table,
-            [&mut self.scratch.states, &mut self.scratch.thrust],
-        )?;
-        if pruning.is_some() {
-            let open = table.deadlines.open_at(self.exchange.visit.cost());
-            self.scratch.states.retain(|motion| open >> (motion.velocity().y + MAX_SPEED) & 1 != 0);
-        }
-        if self.exchange.tile.stage == self.course.stages.done() {
-            self.record_arrivals(&mut table.arrivals);
-            self.scratch.states.drain().for_each(drop);
-            self.exchange.visit.found_goal();
-            return Ok(());
-        }
-
-        let step_cost = Cost::from(self.course.weights.step());
-        if step_cost == 0 {
-            // A state that touches a stop thus also coasts on at this stage. That is harmless, since
-            // the real robot, which has made the touch, can only finish sooner.
-            self.coast(vectors, table)?;
-        }
-        self.record_arrivals(&mut table.arrivals);
-        self.touch_stops(vectors)?;
-        self.fire_jets(vectors);
-        if step_cost > 0 {
-            self.step(vectors, table);
-        }
-        self.scratch.outgoing.send(&mut self.exchange, step_cost, Part::State)?;
-        self.send_dearer_steps(vectors, table)
-    }
-
     #[inline(always)]
     fn record_arrivals(&mut self, arrivals: &mut Arrivals) {
         let now = arrivals.promptness(self.exchange.visit.cost());
@@ -83,10 +75,9 @@ impl TileVisit<'_, '_> {
     #[inline(always)]
     fn touch_stops(&mut self, vectors: impl Vectors) -> Result<(), Halt> {
         let (stages, Scratch { states, spare, .. }) = (&self.course.stages, &mut *self.scratch);
-        for (stop, next) in stages.awaited(self.exchange.tile.stage) {
-            let Some(touching) = self.exchange.tile.touching(stages.stops()[stop]) else {
-                continue;
-            };
+        let tile = self.exchange.tile;
+        for (stop, next) in stages.awaited(tile.stage) {
+            let Some(touching) = tile.touching(stages.stops()[stop]) else { continue };
             let (motions, planes) = states.members_mut();
             for &motion in motions {
                 let touched;

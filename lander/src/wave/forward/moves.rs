@@ -44,7 +44,8 @@ impl TileVisit<'_, '_> {
         let (changes, hits_are_free) = (&*CHANGES, self.hits_are_free());
         let Scratch { states, thrust, .. } = &mut *self.scratch;
         for &motion in states.members() {
-            thrust.add(vectors, changes[motion.index()].coasted(), states.get(motion));
+            let [coasted, ..] = changes[motion.index()].after_jets;
+            thrust.add(vectors, coasted, states.get(motion));
         }
         // Only a wall hit calls for another round.
         while !self.scratch.thrust.is_empty() {

@@ -34,20 +34,19 @@ pub fn svg(chart: &Chart) -> anyhow::Result<String> {
     let most_series = chart.panels.iter().map(|panel| panel.series.len()).max().unwrap_or(0);
     let height = TITLE_HEIGHT + PLOTS_HEIGHT.max((most_series as u32 + 2) * LEGEND_LINE);
     let mut svg = String::new();
-    {
-        let size = (PLOT_WIDTH + LEGEND_WIDTH, height);
-        let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
-        page.fill(&WHITE)?;
-        page.draw(&Text::new(fitted(&chart.title, TITLE_COLUMNS), (24, 16), (FONT, 22)))?;
-        page.draw(&Text::new(fitted(&chart.subtitle, TITLE_COLUMNS), (24, 42), (FONT, 16)))?;
-        let (_, body) = page.split_vertically(TITLE_HEIGHT);
-        for (panel, area) in chart.panels.iter().zip(body.split_evenly((chart.panels.len(), 1))) {
-            let (plot, legend) = area.split_horizontally(PLOT_WIDTH);
-            draw_plot(&plot, panel)?;
-            draw_legend(&legend, &panel.series)?;
-        }
-        page.present()?;
+    let size = (PLOT_WIDTH + LEGEND_WIDTH, height);
+    let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
+    page.fill(&WHITE)?;
+    page.draw(&Text::new(fitted(&chart.title, TITLE_COLUMNS), (24, 16), (FONT, 22)))?;
+    page.draw(&Text::new(fitted(&chart.subtitle, TITLE_COLUMNS), (24, 42), (FONT, 16)))?;
+    let (_, body) = page.split_vertically(TITLE_HEIGHT);
+    for (panel, area) in chart.panels.iter().zip(body.split_evenly((chart.panels.len(), 1))) {
+        let (plot, legend) = area.split_horizontally(PLOT_WIDTH);
+        draw_plot(&plot, panel)?;
+        draw_legend(&legend, &panel.series)?;
     }
+    page.present()?;
+    drop((page, body));
     Ok(svg)
 }
 

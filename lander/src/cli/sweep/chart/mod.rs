@@ -21,11 +21,8 @@ pub struct ChartFile {
 
 impl ChartFile {
     pub fn new(path: &Path) -> Result<ChartFile, Failure> {
-        let is_png = match PictureFormat::of(path) {
-            Some(PictureFormat::Png) => true,
-            Some(PictureFormat::Svg) => false,
-            _ => return Err(misnamed(path, ".svg or .png")),
-        };
+        let format = PictureFormat::of(path).filter(|&format| format != PictureFormat::Html);
+        let is_png = format.ok_or_else(|| misnamed(path, ".svg or .png"))? == PictureFormat::Png;
         Ok(ChartFile { file: Destination::new(path)?, is_png })
     }
 
