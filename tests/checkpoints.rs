@@ -238,6 +238,28 @@ fn the_fixtures_of_format_1_resume_in_mid_search() {
 }
 
 #[test]
+fn the_fixtures_of_format_1_go_on_after_their_finished_phases() {
+    let cases = [
+        ("cavern-beam", "maps/cavern.txt"),
+        ("tour-12-order", "maps/tour-12.txt --method corridor --seed 7 --beam 4"),
+        ("tour-12-windows", WINDOWS),
+        ("cavern-finished", "maps/cavern.txt"),
+        ("sealed-finished", "maps/sealed.txt"),
+    ];
+    for (name, job) in cases {
+        let folder = disk_folder();
+        let path = folder.path().join("checkpoint");
+        fs::copy(root().join(format!("tests/fixtures/{name}.v1.checkpoint")), &path).unwrap();
+        let (resumed, unbroken) = (json(&resume(job, &path)), json(&solve_json(job).assert()));
+        for key in ["status", "jets", "lower_bound", "method", "store"] {
+            assert_eq!(resumed[key], unbroken[key], "{key} of {name}");
+        }
+        assert!(states(&resumed) <= states(&unbroken), "{name}");
+        assert_eq!(states(&resumed) == 0, name.ends_with("finished"), "{name}");
+    }
+}
+
+#[test]
 fn a_flight_that_is_improved_in_place_can_be_resumed() {
     let folder = disk_folder();
     let (flight, checkpoint) = (folder.path().join("flight"), folder.path().join("checkpoint"));
