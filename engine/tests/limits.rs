@@ -165,7 +165,7 @@ fn search(run: &Run, visit: impl Fn(&mut Visit) -> Result<(), Halt> + Sync) -> R
 }
 
 #[test]
-fn a_kernel_may_send_while_it_has_its_mail_and_its_table_pinned() {
+fn a_kernel_may_send_while_it_has_its_inbox_and_its_table_pinned() {
     let relay = |visit: &mut Visit| {
         let (table, rank) = (visit.table()?, visit.address().rank + 1);
         let _table = table.pin_mut()?;

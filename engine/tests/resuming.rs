@@ -222,7 +222,7 @@ impl Filter for Hiccup {
 }
 
 #[test]
-fn a_stop_between_taking_mail_and_reading_it_loses_none() {
+fn a_stop_between_taking_batches_and_reading_them_loses_none() {
     let (graph, run) = (Graph::new(vec![vec![(1, 1)], vec![(2, 1)], vec![]]), Run::default());
     let (mut layers, mut filter) = (seeded_layers(&run), Hiccup(1, 0.into()));
     assert_eq!(layers.search(&graph, &mut filter, &run).into_result(), Err(Halt::Cancelled));

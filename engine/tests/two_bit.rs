@@ -111,7 +111,7 @@ fn binomials(n: u64) -> Vec<u64> {
 }
 
 #[test]
-fn mail_that_outweighs_the_budget_is_sent_in_rounds() {
+fn successors_that_outweigh_the_budget_are_sent_in_rounds() {
     // The tables take 4 MiB, and the widest layer sends about 13.
     let cube: Cube = Cube { dimensions: 22, spread: 4 };
     let run = Run::new(Budget::new(9 << 20, None)).with_threads(3.try_into().unwrap()).unwrap();
