@@ -48,7 +48,7 @@ impl Replay {
             complete: playback.standing == Standing::Complete,
             standing: playback.standing,
             touched,
-            missed: playback.untouched.into_values().sorted().collect(),
+            missed: playback.untouched.into_values().sorted_unstable().collect(),
             end: playback.robot,
             surplus: playback.unflown.len(),
         }
