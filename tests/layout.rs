@@ -17,7 +17,8 @@ const ENGINE_ORDER: &[&str] = &[
 
 /// The same for `lander/src`.
 const LANDER_ORDER: &[&str] = &[
-    "world", "formats", "generate", "model", "bounds", "wave", "methods", "plan", "render", "cli",
+    "world", "formats", "generate", "model", "bounds", "wave", "scan", "methods", "plan", "render",
+    "cli",
 ];
 
 #[test]

@@ -17,7 +17,7 @@ mod outcome;
 mod problem;
 mod run;
 mod search;
-mod snapshot;
+pub mod snapshot;
 pub mod system;
 pub mod tour;
 mod trace;

@@ -194,7 +194,7 @@ impl Run {
     }
 
     /// Publishes a search's newly expanded states, and where it stands.
-    pub(crate) fn report(&self, new_states: u64, frontier_bytes: u64, cost: Cost) {
+    pub fn report(&self, new_states: u64, frontier_bytes: u64, cost: Cost) {
         self.counters.states.fetch_add(new_states, Relaxed);
         self.counters.frontier.store(frontier_bytes, Relaxed);
         self.counters.cost.store(cost, Relaxed);

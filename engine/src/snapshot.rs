@@ -12,21 +12,24 @@ pub(crate) fn damaged() -> Halt {
     Halt::Io("the saved search is damaged".into())
 }
 
-pub(crate) fn ensure(is_sound: bool) -> Result<(), Halt> {
+/// Refuses saved bytes that are not sound.
+pub fn ensure(is_sound: bool) -> Result<(), Halt> {
     if is_sound { Ok(()) } else { Err(damaged()) }
 }
 
-/// It leaves spilled pages where they are, so it works when memory and disk are used up.
-pub(crate) struct Encoder<'a> {
+/// Writes a search. It leaves spilled pages where they are, so it works when memory and disk are used up.
+pub struct Encoder<'a> {
     writer: &'a mut dyn Write,
     buffer: Vec<u8>,
 }
 
 impl<'a> Encoder<'a> {
+    /// One that writes to `writer`.
     pub fn new(writer: &'a mut dyn Write) -> Encoder<'a> {
         Encoder { writer, buffer: vec![0; PAGE_BYTES] }
     }
 
+    /// A number, in 8 bytes.
     pub fn number(&mut self, number: u64) -> Result<(), Halt> {
         Ok(self.writer.write_u64::<LE>(number)?)
     }
@@ -41,7 +44,7 @@ impl<'a> Encoder<'a> {
         items.try_for_each(|item| write(self, item))
     }
 
-    pub fn block(&mut self, block: &Block) -> Result<(), Halt> {
+    pub(crate) fn block(&mut self, block: &Block) -> Result<(), Halt> {
         write_block(self.writer, block.copy(&mut self.buffer)?)
     }
 
@@ -52,7 +55,7 @@ impl<'a> Encoder<'a> {
         write_block(self.writer, &self.buffer[..len])
     }
 
-    pub fn stream(&mut self, stream: &Stream) -> Result<(), Halt> {
+    pub(crate) fn stream(&mut self, stream: &Stream) -> Result<(), Halt> {
         self.list(0..stream.blocks(), |this, block| {
             write_block(this.writer, stream.copy(block, &mut this.buffer)?)
         })
@@ -64,17 +67,20 @@ fn write_block(writer: &mut dyn Write, bytes: &[u8]) -> Result<(), Halt> {
     Ok(writer.write_all(bytes)?)
 }
 
-pub(crate) struct Decoder<'a> {
+/// Reads what an [`Encoder`] wrote.
+pub struct Decoder<'a> {
     reader: &'a mut dyn Read,
     buffer: Vec<u8>,
-    pub budget: &'a Budget,
+    pub(crate) budget: &'a Budget,
 }
 
 impl<'a> Decoder<'a> {
+    /// One whose pages draw on `budget`.
     pub fn new(reader: &'a mut dyn Read, budget: &'a Budget) -> Decoder<'a> {
         Decoder { reader, buffer: vec![0; PAGE_BYTES], budget }
     }
 
+    /// The next number.
     pub fn number(&mut self) -> Result<u64, Halt> {
         Ok(self.reader.read_u64::<LE>()?)
     }
@@ -87,13 +93,14 @@ impl<'a> Decoder<'a> {
         (0..self.number()?).try_for_each(|_| read(self))
     }
 
-    pub fn bytes(&mut self) -> Result<&[u8], Halt> {
+    pub(crate) fn bytes(&mut self) -> Result<&[u8], Halt> {
         let len = usize::try_from(self.number()?).unwrap_or(usize::MAX);
         let bytes = self.buffer.get_mut(..len).ok_or_else(damaged)?;
         self.reader.read_exact(bytes)?;
         Ok(bytes)
     }
 
+    /// The next page.
     pub fn page(&mut self) -> Result<Page, Halt> {
         let page = Page::zeroed(self.budget)?;
         let bytes = self.bytes()?;

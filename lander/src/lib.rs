@@ -14,4 +14,6 @@ pub mod bounds;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
+pub mod scan;
+#[doc(hidden)]
 pub mod wave;

@@ -206,7 +206,13 @@ impl Schedule {
     fn proof(&self) -> Vec<Phase> {
         let work = self.proof_work.unwrap_or(u64::MAX);
         let mut phases = Vec::new();
-        if work > SMALL_WORK && self.store != Store::Hash {
+        if self.store == Store::Scan {
+            phases.extend([Phase::EstimateOrder, Phase::Rough]);
+            phases.extend(
+                (self.weights.step() > 0)
+                    .then_some(Phase::Beam { width: self.beam_like(FIRST_BEAM) }),
+            );
+        } else if work > SMALL_WORK && self.store != Store::Hash {
             let prunes = self.store == Store::Bits && self.weights.step() > 0;
             let is_slow = self.store == Store::Packed
                 || work > if prunes { SLOW_BEAM_WORK } else { SLOW_WAVE_WORK };

@@ -8,6 +8,7 @@ use engine::{Cost, Halt, Outcome, Path, best_first};
 use super::{NoFlight, Store, Task};
 use crate::bounds::{ClimbBound, StepBound};
 use crate::model::{Course, FlightSpace, Stage, Stages, StepsToGo};
+use crate::scan::{Scan, Setting};
 use crate::wave::{Pruning, Wave};
 use crate::world::{Jets, Mission, Weights};
 
@@ -47,6 +48,7 @@ pub fn prove(
                 .map(|(bound, cost)| Pruning::new(course, bound, cost).sharpened(course, run));
             by_wave(Wave::new(course, task.options.vectors, run)?, pruning.transpose()?, context)
         }
+        (Store::Scan, bound, _) => by_scan(task, course, bound, known_cost, context),
         (Store::Packed, Some(bound), Some(most_steps)) => {
             let climbs = ClimbBound::<1>::new(course, &bound, most_steps, u64::MAX, run)?;
             drop(bound);
@@ -88,6 +90,29 @@ fn by_wave(
     let Some(goal) = conclude(outcome, |goal| goal.cost, context)? else { return Ok(None) };
     let save = |halt| context.save_at_stop(&halt, Some(&wave)).and(Err(halt));
     wave.jets_to(&goal, context.run).or_else(save).map(Some)
+}
+
+fn by_scan(
+    task: &Task,
+    course: &Course,
+    bound: Option<StepBound>,
+    known_cost: Option<Cost>,
+    context: &Context<impl Solution>,
+) -> Result<Option<Vec<Jets>>, Halt> {
+    let remaining_cost = &|stage, square| {
+        bound.as_ref().map_or(0, |bound| {
+            Cost::from(bound.steps_to_go(stage, square)) * Cost::from(task.weights.step())
+        })
+    };
+    let (limit, vectors) = (known_cost.unwrap_or(1 << 62), task.options.vectors);
+    let mut scan = Scan::new(
+        Setting { course, prices: task.weights.into(), limit, remaining_cost, vectors },
+        task.run,
+    )?;
+    let outcome = context.search(&mut scan, Scan::search)?;
+    let Some(_) = conclude(outcome, |&cost| cost, context)? else { return Ok(None) };
+    let save = |halt| context.save_at_stop(&halt, Some(&scan)).and(Err(halt));
+    scan.jets(context.run).or_else(save).map(Some)
 }
 
 /// Raises the bound to where a complete search has ended.

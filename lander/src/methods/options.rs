@@ -31,6 +31,8 @@ pub enum Store {
     Auto,
     /// One bit a state; for small weights
     Bits,
+    /// A vector of costs for each column; for any weights
+    Scan,
     /// Three bytes a state; for any weights
     Packed,
     /// A hash table of the states reached; for small searches

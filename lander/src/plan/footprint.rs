@@ -286,7 +286,7 @@ impl<'a> Sizes<'a> {
                 return Footprint { least: bound + LEAST_PAGES, ample };
             }
             Store::Packed => (squares * SQUARE_BYTES / PAGE, 0),
-            Store::Bits | Store::Auto => {
+            Store::Bits | Store::Auto | Store::Scan => {
                 // In each stage, the front is a band some 15 tiles deep across the cave.
                 let front = (15 * self.tiles.isqrt() * stages).min(live);
                 let retired = if self.schedule.weights.step() > 0 { entered } else { 0 };

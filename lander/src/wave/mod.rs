@@ -25,7 +25,10 @@ mod tile;
 mod vectors;
 mod walk;
 
+pub(crate) use motion::{Motion, ORIGINS};
+pub(crate) use plane::Plane;
 pub use pruning::Pruning;
 pub use search::Wave;
 pub use tile::Tile;
 pub use vectors::VectorForm;
+pub(crate) use vectors::{VectorWork, Vectors};

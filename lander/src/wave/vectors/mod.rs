@@ -7,7 +7,7 @@ mod x86;
 
 use std::fmt;
 
-pub(super) use self::operations::Vectors;
+pub(crate) use self::operations::Vectors;
 use self::portable::Portable;
 
 /// A set of vector instructions that this processor has. All give the same results.
@@ -38,7 +38,7 @@ impl VectorForm {
 
     /// Runs `work` as compiled for this form.
     #[inline(always)]
-    pub(super) fn run<W: VectorWork>(self, work: W) -> W::Output {
+    pub(crate) fn run<W: VectorWork>(self, work: W) -> W::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Form::Avx512(form) => form.vectorize(
@@ -75,7 +75,7 @@ impl fmt::Display for VectorForm {
 
 /// Code that is compiled once for each form. Only what is inlined into `run` gets the form's
 /// instructions, which is why the wave is full of `#[inline(always)]`.
-pub(super) trait VectorWork {
+pub(crate) trait VectorWork {
     type Output;
 
     fn run(self, vectors: impl Vectors) -> Self::Output;

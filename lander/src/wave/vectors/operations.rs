@@ -5,6 +5,9 @@ use crate::wave::plane::Plane;
 /// The operations on planes. They are spelled out for each form, because compilers vectorize plain
 /// loops well in some places and not at all in others.
 pub trait Vectors: Copy {
+    /// The same instructions, for arithmetic.
+    fn simd(self) -> impl pulp::Simd;
+
     /// The positions in either.
     fn or(self, a: Plane, b: Plane) -> Plane;
 

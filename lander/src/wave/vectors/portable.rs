@@ -16,6 +16,11 @@ fn by_rows(mut a: Plane, b: Plane, combine: impl Fn(u32, u32) -> u32) -> Plane {
 
 impl Vectors for Portable {
     #[inline(always)]
+    fn simd(self) -> impl pulp::Simd {
+        pulp::Scalar128b
+    }
+
+    #[inline(always)]
     fn or(self, a: Plane, b: Plane) -> Plane {
         by_rows(a, b, |a, b| a | b)
     }

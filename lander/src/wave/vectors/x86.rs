@@ -12,6 +12,11 @@ const ROW_NUMBERS: Plane = Plane([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 
 
 impl Vectors for V4 {
     #[inline(always)]
+    fn simd(self) -> impl pulp::Simd {
+        self
+    }
+
+    #[inline(always)]
     fn or(self, a: Plane, b: Plane) -> Plane {
         cast(self.avx512f._mm512_or_si512(cast(a), cast(b)))
     }
@@ -47,6 +52,11 @@ fn halves(plane: Plane) -> [__m256i; 2] {
 }
 
 impl Vectors for V3 {
+    #[inline(always)]
+    fn simd(self) -> impl pulp::Simd {
+        self
+    }
+
     #[inline(always)]
     fn or(self, a: Plane, b: Plane) -> Plane {
         let (a, b) = (halves(a), halves(b));

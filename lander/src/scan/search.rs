@@ -1,0 +1,142 @@
+//! The threads that work through a scan's agenda.
+
+use std::io::{Read, Write};
+
+use engine::memory::Page;
+use engine::snapshot::{Decoder, Encoder};
+use engine::{Cost, Halt, Outcome, Resumable, Run};
+use parking_lot::{Condvar, Mutex};
+
+use super::Setting;
+use super::agenda::Agenda;
+use super::lanes::Width;
+use super::rooms::{Cell, Heading, Rooms};
+use super::sweep::{Output, Scratch, SweepWork};
+use super::tables::Slot;
+use super::walk::walk;
+use crate::model::Stage;
+use crate::world::{Cave, Jets, MAX_SPEED, Robot, Score};
+
+/// The span of slack that a pass takes, in steps with one jet on.
+const SPAN_STEPS: u64 = 32;
+
+/// A scan of one course.
+pub struct Scan<'a> {
+    setting: Setting<'a>,
+    agenda: Mutex<Agenda>,
+    /// Why it cannot go on, if a restore has failed.
+    failure: Option<Halt>,
+    run: &'a Run,
+}
+
+impl<'a> Scan<'a> {
+    /// A scan at the course's start.
+    pub fn new(setting: Setting<'a>, run: &'a Run) -> Result<Scan<'a>, Halt> {
+        let (Setting { course, prices, .. }, width) = (setting, setting.width()?);
+        let span = std::env::var("SPAN").map_or(SPAN_STEPS, |s| s.parse().unwrap());
+        let span = prices.of(Score { steps: span, fuel: span, wall_hits: 0 });
+        if span == 0 {
+            return Err(Halt::Contract("the scan cannot take these prices"));
+        }
+        let mut agenda =
+            Agenda::new(Rooms::new(course.cave, width), course.stages.done(), span, run.budget());
+        let Robot { position, velocity } = course.start;
+        let ((cell, lane), slack) =
+            (Cell::holding(position, Stage::FIRST, width), setting.full_slack());
+        let slot = Slot::entry(cell, velocity.x);
+        let page =
+            agenda.table(cell.block())?.inlets.page_or(slot, || Page::zeroed(run.budget()))?;
+        slot.pin_mut(page)?[(velocity.y + MAX_SPEED) as usize] =
+            width.line(|own| if own as usize == lane { slack as i64 } else { 0 });
+        agenda.enter(cell, Heading::of(velocity.x), slack);
+        Ok(Scan { setting, agenda: agenda.into(), failure: None, run })
+    }
+
+    /// For costs up to `limit` in `cave`: the memory that each thread needs, and the blocks.
+    pub fn size(cave: &Cave, limit: Cost) -> (u64, u64) {
+        let rooms =
+            Rooms::new(cave, Width::holding(limit.saturating_add(1)).unwrap_or(Width::Long));
+        let scratch = Scratch::bytes_for(rooms.heights().max().unwrap_or(0));
+        (scratch as u64, rooms.heights().sum::<usize>() as u64)
+    }
+
+    /// Finds the least cost of the course, or stops with [`Halt::CostLimit`] if that is beyond the
+    /// limit. After any stop, a second call goes on from there.
+    pub fn search(&mut self, run: &Run) -> Outcome<Cost> {
+        if let Some(reason) = self.failure.clone() {
+            return Outcome::Stopped { reason, lower_bound: 0 };
+        }
+        let (changed, stop) = (Condvar::new(), Mutex::new(None));
+        run.map(&vec![(); run.threads()], 0, |()| {
+            if let Err(halt) = self.work(&changed, &stop, run) {
+                // A failure must not hide behind a stop by the clock.
+                let mut stop = stop.lock();
+                *stop = stop.take().into_iter().chain([halt]).min_by_key(Halt::is_resumable);
+            }
+            changed.notify_all();
+        });
+        let (agenda, full_slack) = (self.agenda.get_mut(), self.setting.full_slack());
+        let cost = full_slack.saturating_sub(agenda.lead().max(agenda.best));
+        match stop.into_inner() {
+            None if agenda.best > 0 => {
+                agenda.finish();
+                Outcome::Solved(cost)
+            }
+            stop => Outcome::Stopped { reason: stop.unwrap_or(Halt::CostLimit), lower_bound: cost },
+        }
+    }
+
+    fn work(&self, changed: &Condvar, stop: &Mutex<Option<Halt>>, run: &Run) -> Result<(), Halt> {
+        let (setting, budget) = (&self.setting, run.budget());
+        let (mut scratch, mut agenda) = (Scratch::new(budget), self.agenda.lock());
+        while stop.lock().is_none() {
+            run.check()?;
+            let Some(mut work) = agenda.assign()? else {
+                if !agenda.is_running() {
+                    break;
+                }
+                changed.wait(&mut agenda);
+                continue;
+            };
+            changed.notify_all();
+            let cost = setting.full_slack().saturating_sub(agenda.lead());
+            drop(agenda);
+            let output = Output::Agenda(&self.agenda);
+            let swept =
+                SweepWork { setting, work: &mut work, scratch: &mut scratch, output, budget }
+                    .sweep();
+            agenda = self.agenda.lock();
+            agenda.take_back(work, swept.is_ok());
+            run.report(swept?, 0, cost);
+        }
+        Ok(())
+    }
+
+    /// The jets of a cheapest flight, once [`Scan::search`] has found its cost.
+    pub fn jets(&self, run: &Run) -> Result<Vec<Jets>, Halt> {
+        let t = std::time::Instant::now();
+        let states = run.progress().states;
+        let r = walk(&self.setting, &self.agenda.lock(), run);
+        if std::env::var("SPAN").is_ok() {
+            eprintln!(
+                "walk {:?} after {:?} states {states} {:?}",
+                t.elapsed(),
+                run.progress().elapsed - t.elapsed(),
+                self.setting.width()
+            );
+        }
+        r
+    }
+}
+
+impl Resumable for Scan<'_> {
+    fn save(&self, writer: &mut dyn Write) -> Result<(), Halt> {
+        self.failure.clone().map_or_else(|| self.agenda.lock().save(&mut Encoder::new(writer)), Err)
+    }
+
+    fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
+        let restored = self.agenda.get_mut().restore(&mut Decoder::new(reader, self.run.budget()));
+        self.failure = restored.clone().err();
+        restored
+    }
+}
