@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, CheckpointError, Context, Solution};
+use super::{Checkpoint, CheckpointError, Context, Incumbent, Solution};
 use crate::{Cost, Halt};
 
 /// A problem that is solved in phases, each of which offers what it finds to an incumbent.
@@ -26,7 +26,7 @@ pub trait Anytime: Sync + Sized {
     fn fingerprint(&self) -> Self::Fingerprint;
 
     /// The phases of `round`, all different. Rounds count from 0, and go on until one is empty
-    /// or the incumbent is proven.
+    /// or the job [is done](Anytime::is_done).
     fn phases(&self, round: u32) -> Vec<Self::Phase>;
 
     /// Does one phase. If that stops, `memo` is put back as it was, and the phase is done again.
@@ -36,6 +36,11 @@ pub trait Anytime: Sync + Sized {
         memo: &mut Self::Memo,
         context: &Context<Self::Solution>,
     ) -> Result<(), Halt>;
+
+    /// Whether the phases that are left can be left out. By default, that takes a proof.
+    fn is_done(&self, incumbent: &Incumbent<Self::Solution>) -> bool {
+        incumbent.is_proven()
+    }
 
     /// Reads the header of a checkpoint. Override it to upgrade older versions, or to check it.
     fn read_header(&self, checkpoint: &Checkpoint) -> Result<Header<Self>, CheckpointError> {

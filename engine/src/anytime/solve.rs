@@ -89,7 +89,7 @@ pub fn solve<A: Anytime>(
         }
         let at = context.last_save.into_inner().at;
         last_save = LastSave { at, has_search: false, search: None }.into();
-        next = following(problem, round, Some(phase)).filter(|_| !incumbent.is_proven());
+        next = following(problem, round, Some(phase)).filter(|_| !problem.is_done(incumbent));
         (memo, seed) = (new_memo, incumbent.best());
     }
 }

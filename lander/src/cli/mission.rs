@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
+use clap::ArgAction;
 use clap::builder::RangedI64ValueParser;
+use itertools::Itertools;
 use lander::formats::{Map, read_map_within};
+use lander::plan::Quantity;
 use lander::world::{Mission, MissionError, Rules, Square, Weights};
 
 use super::Failure;
@@ -17,9 +20,9 @@ pub struct MissionArgs {
     /// A contest map, a MovingAI map or a PNG picture, or - for standard input
     pub map: Source,
 
-    /// What counts as cost
-    #[arg(long, value_enum, value_name = "WHAT", default_value_t = Objective::Steps, help_heading = HEADING)]
-    minimize: Objective,
+    /// What counts as cost. In a list such as fuel,steps, each settles the ties of those before
+    #[arg(long, value_enum, value_name = "WHAT", default_value = "steps", value_delimiter = ',', action = ArgAction::Set, help_heading = HEADING)]
+    minimize: Vec<Quantity>,
 
     /// The cost of a step; replaces that one weight of --minimize
     #[arg(long, value_name = "N", value_parser = weight(), allow_negative_numbers = true, help_heading = HEADING)]
@@ -48,14 +51,6 @@ pub struct MissionArgs {
     /// Read options from this TOML file; the command line wins
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Objective {
-    /// Step, fuel and wall costs of 1, 0 and 0
-    Steps,
-    /// Step, fuel and wall costs of 0, 1 and 0
-    Fuel,
 }
 
 fn weight() -> RangedI64ValueParser<u32> {
@@ -104,11 +99,16 @@ impl MissionArgs {
         Failure::bad_input(error.context(self.map.to_string()))
     }
 
+    /// What `--minimize` lists after its first.
+    pub fn ties(&self) -> Result<Vec<Quantity>, Failure> {
+        if !self.minimize.iter().all_unique() {
+            return Err(Failure::bad_input(anyhow!("--minimize lists something twice")));
+        }
+        Ok(self.minimize[1..].to_vec())
+    }
+
     pub fn weights(&self) -> Result<Weights, Failure> {
-        let preset = match self.minimize {
-            Objective::Steps => Weights::STEPS,
-            Objective::Fuel => Weights::FUEL,
-        };
+        let preset = self.minimize[0].weights();
         Weights::new(
             self.step_cost.unwrap_or(preset.step()),
             self.fuel_cost.unwrap_or(preset.fuel()),

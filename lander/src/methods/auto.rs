@@ -51,6 +51,10 @@ pub enum Phase {
     PackedTube {
         width: u32,
     },
+    /// The scan near the best flight.
+    ScanTube {
+        width: u32,
+    },
     Improve {
         window: u32,
         is_hurried: bool,
@@ -66,6 +70,7 @@ impl Phase {
             Phase::Survey | Phase::BoundTour | Phase::EstimateOrder => None,
             Phase::Rough => Some((Method::Rough, Store::Hash)),
             Phase::PackedTube { .. } => Some((Method::Corridor, Store::Packed)),
+            Phase::ScanTube { .. } => Some((Method::Corridor, Store::Scan)),
             Phase::Improve { .. } => Some((Method::Improve, Store::Hash)),
             Phase::Prove { store } => Some((Method::Exact, store)),
             _ => Some((Method::Corridor, Store::Bits)),
@@ -75,6 +80,11 @@ impl Phase {
     pub fn is_proof(&self) -> bool {
         matches!(self, Phase::Prove { .. })
     }
+}
+
+/// Whether the wave is as fast as the scan. A price on both steps and fuel spreads its planes thin.
+fn suits_wave(weights: Weights) -> bool {
+    Wave::takes(weights) && weights.step().min(weights.fuel()) == 0
 }
 
 /// The phases for one mission.
@@ -93,8 +103,8 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Schedule {
         let store = match options.store {
-            Store::Auto if Wave::takes(weights) => Store::Bits,
-            Store::Auto => Store::Packed,
+            Store::Auto if suits_wave(weights) && options.ties.is_empty() => Store::Bits,
+            Store::Auto => Store::Scan,
             store => store,
         };
         let (rules, targets) = (mission.rules(), mission.targets().len());
@@ -110,9 +120,15 @@ impl Schedule {
     }
 
     /// The round and the phase that follow so many finished ones, in a checkpoint of version 1.
-    /// While the schedule is the same as it was then, it can tell. A test sees to that.
+    /// That had no scan, and is otherwise today's schedule. A test sees to that.
     pub fn phase_in_v1(&self, done: usize) -> Option<(u32, Phase)> {
-        let rounds = (0..1 << 22).map(|round| (round, self.round(round)));
+        let store = match self.store {
+            Store::Scan if Wave::takes(self.weights) => Store::Bits,
+            Store::Scan => Store::Packed,
+            store => store,
+        };
+        let v1 = Schedule { store, ..self.clone() };
+        let rounds = (0..1 << 22).map(|round| (round, v1.round(round)));
         let rounds = rounds.take_while(|(_, phases)| !phases.is_empty());
         rounds
             .flat_map(|(round, phases)| phases.into_iter().map(move |phase| (round, phase)))
@@ -136,6 +152,7 @@ impl Schedule {
         match phase {
             Phase::Beam { .. } => Some(Phase::Beam { width }),
             Phase::Tube { .. } => Some(Phase::Tube { width }),
+            Phase::ScanTube { .. } => Some(Phase::ScanTube { width }),
             _ => None,
         }
     }
@@ -154,7 +171,7 @@ impl Schedule {
         let is_well_bounded = self.weights == Weights::STEPS && self.targets <= 3;
         let modest = match (self.store, is_well_bounded) {
             (Store::Bits, true) => MODEST_PRUNED_WORK,
-            (Store::Bits, false) => MODEST_WAVE_WORK,
+            (Store::Bits | Store::Scan, _) => MODEST_WAVE_WORK,
             _ => MODEST_SCALAR_WORK,
         };
         self.proof_work.is_some_and(|work| work <= modest.saturating_mul(patience))
@@ -178,7 +195,9 @@ impl Schedule {
                 phases.extend(
                     (self.options.store == Store::Packed).then_some(Phase::PackedTube { width }),
                 );
-                if self.store != Store::Bits || self.options.window.is_some() {
+                phases.extend(self.scan_tube(width));
+                if !matches!(self.store, Store::Bits | Store::Scan) || self.options.window.is_some()
+                {
                     phases.extend(self.windows(4));
                 }
             }
@@ -192,6 +211,7 @@ impl Schedule {
                     );
                 }
                 phases.extend((self.store == Store::Packed).then_some(Phase::PackedTube { width }));
+                phases.extend(self.scan_tube(width));
             }
             Method::Improve => {
                 phases.extend(start.iter().copied().chain(self.windows(WINDOWS.len())))
@@ -201,17 +221,26 @@ impl Schedule {
         phases
     }
 
+    /// The scan flies by the true prices where the wave has had to round them, or is asked for.
+    fn scan_tube(&self, width: u32) -> Option<Phase> {
+        let is_wave_exact = Wave::takes(self.weights)
+            && self.options.ties.is_empty()
+            && self.options.store == Store::Auto;
+        (self.store == Store::Scan && !is_wave_exact).then_some(Phase::ScanTube { width })
+    }
+
     /// A first flight prunes a proof if steps have a cost, and the wave can afford a good one. Else it
     /// is only something to show after a stop, so it must be cheap.
     fn proof(&self) -> Vec<Phase> {
         let work = self.proof_work.unwrap_or(u64::MAX);
         let mut phases = Vec::new();
         if self.store == Store::Scan {
-            phases.extend([Phase::EstimateOrder, Phase::Rough]);
+            // Its cost also sets the scan's lanes, so every size of map has one.
+            phases.extend(self.options.from.is_none().then_some(Phase::EstimateOrder));
             phases.extend(
-                (self.weights.step() > 0)
-                    .then_some(Phase::Beam { width: self.beam_like(FIRST_BEAM) }),
+                (self.options.from.is_none() && work > SLOW_BEAM_WORK).then_some(Phase::Rough),
             );
+            phases.push(Phase::Beam { width: self.beam_like(FIRST_BEAM) });
         } else if work > SMALL_WORK && self.store != Store::Hash {
             let prunes = self.store == Store::Bits && self.weights.step() > 0;
             let is_slow = self.store == Store::Packed
@@ -244,12 +273,10 @@ impl Schedule {
         let width = grown(self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM)));
         let mut phases =
             vec![Phase::MeasureLegs, Phase::ChooseOrder { round }, Phase::Beam { width }];
-        phases.push(if self.store == Store::Bits {
-            Phase::Tube { width }
+        if matches!(self.store, Store::Bits | Store::Scan) {
+            phases.push(self.scan_tube(width).unwrap_or(Phase::Tube { width }));
         } else {
-            Phase::PackedTube { width }
-        });
-        if self.store != Store::Bits {
+            phases.push(Phase::PackedTube { width });
             let window = grown(self.options.window.unwrap_or(WINDOWS[3]));
             phases.push(Phase::Improve { window, is_hurried: false });
         }

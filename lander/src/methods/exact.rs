@@ -5,12 +5,13 @@ use engine::layered::KeepAll;
 use engine::store::PackedStore;
 use engine::{Cost, Halt, Outcome, Path, best_first};
 
+use super::ranking::{Ranking, state_count};
 use super::{NoFlight, Store, Task};
 use crate::bounds::{ClimbBound, StepBound};
 use crate::model::{Course, FlightSpace, Stage, Stages, StepsToGo};
-use crate::scan::{Scan, Setting};
+use crate::scan::{Prices, Scan, Setting};
 use crate::wave::{Pruning, Wave};
-use crate::world::{Jets, Mission, Weights};
+use crate::world::{Jets, Mission, Replay, Score, Weights};
 
 /// Up to this work, the packed store makes a table of climbs: about 100 MiB at most.
 const CLIMB_TABLE_WORK: u64 = 100_000;
@@ -21,26 +22,32 @@ pub fn work(mission: &Mission) -> Option<u64> {
     (targets <= Stages::MAX_UNORDERED).then(|| (mission.cave().open_squares() as u64) << targets)
 }
 
+/// Whether a proof bounds the steps to go. Where fuel alone counts, that is not worth its memory.
+pub fn bounds_steps(weights: Weights) -> bool {
+    weights.step() > 0 || weights.fuel() == 0
+}
+
 /// Whether a proof on the packed store makes a table of climbs, which cannot spill.
 pub fn packs_by_climbs(mission: &Mission, weights: Weights) -> bool {
     weights.step() > 0 && work(mission).is_some_and(|work| work <= CLIMB_TABLE_WORK)
 }
 
-/// A cheapest flight, or the proof that there is none. Its bounds go to `context` as they rise.
+/// A cheapest flight, or the proof that there is none. It prunes by the score of a `known`
+/// flight. Its bounds go to `context` as they rise.
 pub fn prove(
     task: &Task,
     store: Store,
+    known: Option<Score>,
     context: &Context<impl Solution>,
 ) -> Result<Result<Vec<Jets>, NoFlight>, Halt> {
     let Task { mission, weights, run, .. } = *task;
     let stages = Stages::any_order(mission).ok_or(Halt::StateLimit)?;
     let course = &Course::new(mission, stages, weights);
-    // Where steps are free the bound is 0, and not worth its memory.
-    let bound = (weights.step() > 0).then(|| StepBound::new(course, run)).transpose()?;
+    let bound = bounds_steps(weights).then(|| StepBound::new(course, run)).transpose()?;
     let steps = bound.as_ref().map_or(0, |bound| bound.steps_to_go(Stage::FIRST, mission.base()));
     context.incumbent.raise_bound(Cost::from(weights.step()) * Cost::from(steps))?;
 
-    let known_cost = context.seed.as_ref().map(Solution::cost);
+    let known_cost = known.map(|score| weights.of(score));
     let most_steps = known_cost.and_then(|cost| ClimbBound::<1>::most_steps(course, cost));
     let jets = match (store, bound, most_steps.filter(|_| packs_by_climbs(mission, weights))) {
         (Store::Bits | Store::Auto, bound, _) => {
@@ -48,7 +55,7 @@ pub fn prove(
                 .map(|(bound, cost)| Pruning::new(course, bound, cost).sharpened(course, run));
             by_wave(Wave::new(course, task.options.vectors, run)?, pruning.transpose()?, context)
         }
-        (Store::Scan, bound, _) => by_scan(task, course, bound, known_cost, context),
+        (Store::Scan, bound, _) => by_scan(task, course, bound.as_ref(), known, context),
         (Store::Packed, Some(bound), Some(most_steps)) => {
             let climbs = ClimbBound::<1>::new(course, &bound, most_steps, u64::MAX, run)?;
             drop(bound);
@@ -95,24 +102,40 @@ fn by_wave(
 fn by_scan(
     task: &Task,
     course: &Course,
-    bound: Option<StepBound>,
-    known_cost: Option<Cost>,
+    bound: Option<&StepBound>,
+    known: Option<Score>,
     context: &Context<impl Solution>,
 ) -> Result<Option<Vec<Jets>>, Halt> {
-    let remaining_cost = &|stage, square| {
-        bound.as_ref().map_or(0, |bound| {
-            Cost::from(bound.steps_to_go(stage, square)) * Cost::from(task.weights.step())
-        })
+    let (run, vectors) = (task.run, task.options.vectors);
+    // A scan needs a limit, so with no flight to give one it first looks for the shortest.
+    let Some(known) = known else {
+        let (prices, limit) = (Prices::from(Weights::STEPS), state_count(task));
+        let mut scan =
+            Scan::new(Setting { course, prices, limit, remaining_cost: &|_, _| 0, vectors }, run)?;
+        let Some(_) = scan.search(run).into_result()? else { return Ok(None) };
+        let known = Replay::of(task.mission, &scan.jets(run)?.into()).score;
+        drop(scan);
+        return by_scan(task, course, bound, Some(known), context);
     };
-    let (limit, vectors) = (known_cost.unwrap_or(1 << 62), task.options.vectors);
+    let Ranking { prices, unit } = Ranking::new(task, known)?;
+    let remaining_cost = &|stage, square| {
+        let steps = bound.map_or(0, |bound| bound.steps_to_go(stage, square));
+        prices.step.saturating_mul(steps.into())
+    };
     let mut scan = Scan::new(
-        Setting { course, prices: task.weights.into(), limit, remaining_cost, vectors },
-        task.run,
+        Setting { course, prices, limit: prices.of(known), remaining_cost, vectors },
+        run,
     )?;
-    let outcome = context.search(&mut scan, Scan::search)?;
-    let Some(_) = conclude(outcome, |&cost| cost, context)? else { return Ok(None) };
+    let outcome = context.search(&mut scan, |scan, run| match scan.search(run) {
+        Outcome::Stopped { reason, lower_bound } => {
+            Outcome::Stopped { reason, lower_bound: lower_bound / unit }
+        }
+        outcome => outcome,
+    })?;
+    conclude(outcome, |cost| cost / unit, context)?
+        .ok_or(Halt::Contract("the proof missed a known flight"))?;
     let save = |halt| context.save_at_stop(&halt, Some(&scan)).and(Err(halt));
-    scan.jets(context.run).or_else(save).map(Some)
+    scan.jets(run).or_else(save).map(Some)
 }
 
 /// Raises the bound to where a complete search has ended.

@@ -5,10 +5,11 @@ pub mod corridor;
 pub mod exact;
 pub mod improve;
 mod options;
+mod ranking;
 pub mod rough;
 pub mod survey;
 mod task;
 pub mod tour;
 
-pub use options::{Method, Options, Store};
+pub use options::{Method, Options, Quantity, Store};
 pub use task::{NoFlight, Task};

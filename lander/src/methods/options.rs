@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::wave::VectorForm;
-use crate::world::Flight;
+use crate::world::{Flight, Score, Weights};
 
 /// A way to find a flight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -26,12 +26,12 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Store {
-    /// The fastest that takes the weights
+    /// The fastest for the weights
     #[default]
     Auto,
     /// One bit a state; for small weights
     Bits,
-    /// A vector of costs for each column; for any weights
+    /// Costs at the edges of strips; for any weights
     Scan,
     /// Three bytes a state; for any weights
     Packed,
@@ -39,9 +39,39 @@ pub enum Store {
     Hash,
 }
 
+/// What a flight uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quantity {
+    /// Steps
+    Steps,
+    /// A unit for each jet in each step
+    Fuel,
+    /// Steps that hit stone
+    Walls,
+}
+
+impl Quantity {
+    /// The weights that count just this.
+    pub fn weights(self) -> Weights {
+        match self {
+            Quantity::Steps => Weights::STEPS,
+            Quantity::Fuel => Weights::FUEL,
+            Quantity::Walls => Weights::WALLS,
+        }
+    }
+
+    /// How much of it `score` has.
+    pub fn of(self, score: Score) -> u64 {
+        self.weights().of(score)
+    }
+}
+
 /// The user's choices. All but `vectors` can change which flight is found.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// Among the cheapest flights, that with the least of the first of these is wanted, and so on.
+    pub ties: Vec<Quantity>,
     /// The method.
     pub method: Method,
     /// The store.
@@ -56,7 +86,7 @@ pub struct Options {
     pub keep_going: bool,
     /// The seed for annealing.
     pub seed: u64,
-    /// The instructions that the wave uses.
+    /// The instructions that the wave and the scan use.
     pub vectors: VectorForm,
 }
 

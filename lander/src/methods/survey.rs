@@ -5,7 +5,7 @@ use engine::{Cost, Halt};
 use super::{NoFlight, Task};
 use crate::bounds::{Corners, Distances, Gaps};
 use crate::model::UNREACHABLE;
-use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS, Score, Square};
+use crate::world::{MAX_SPEED, Mission, Rules, SQUARE_PIXELS, Score, Square};
 
 /// A lower bound on the cost, or a target that is sealed off.
 pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
@@ -47,7 +47,8 @@ pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
 
 /// No flight of at least so many `steps` costs less.
 pub fn least_cost(task: &Task, steps: u64) -> Cost {
-    task.weights.of(Score { steps, fuel: least_fuel(task.mission), wall_hits: 0 })
+    let wall_hits = (task.mission.rules() == Rules::Safe).into();
+    task.weights.of(Score { steps, fuel: least_fuel(task.mission), wall_hits })
 }
 
 /// The robot must climb from the lowest stop to the highest, at once or in two parts. Gravity takes

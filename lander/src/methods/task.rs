@@ -55,12 +55,7 @@ impl<'a> Task<'a> {
         // With room for what the methods keep beside each state.
         let _memory = self.run.budget().reserve(4 * flight.jets().len() * size_of::<State>())?;
         let course = self.course(&self.order_of(flight));
-        let mut state = course.start_state();
-        let mut states = vec![state];
-        for &jets in flight.jets() {
-            state = course.stages.after(state.stage, state.robot.step(jets, course.cave));
-            states.push(state);
-        }
+        let states = course.states_after(flight.jets());
         Ok(Flown { course, states, _memory })
     }
 }

@@ -50,6 +50,17 @@ impl<'a> Course<'a> {
         }
     }
 
+    /// The start, and the state after each of `jets`.
+    pub fn states_after(&self, jets: &[Jets]) -> Vec<State> {
+        let mut states = vec![self.start_state()];
+        for (step, &jets) in jets.iter().enumerate() {
+            states.push(
+                self.stages.after(states[step].stage, states[step].robot.step(jets, self.cave)),
+            );
+        }
+        states
+    }
+
     /// Calls `visit` with each step that `robot` may take, by rising fuel, and its cost.
     #[inline(always)]
     pub fn steps_from(&self, robot: Robot, mut visit: impl FnMut(Jets, Step, Cost)) {

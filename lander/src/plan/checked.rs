@@ -20,7 +20,7 @@ pub enum PlanError {
     /// The wave cannot take the weights.
     #[error(
         "the bits store cannot take the weights {0}: it needs a step or fuel cost, and none above \
-         {max} once their common factor is taken out; use --store packed",
+         {max} once their common factor is taken out; use --store scan",
         max = Wave::MAX_WEIGHT
     )]
     WeightsBeyondBits(Weights),
@@ -73,6 +73,14 @@ fn unused_option(options: &Options) -> Option<String> {
         (!takes_store, format!("--store {}", options.store)),
         (options.window.is_some() && !matches!(options.method, Auto | Improve), "--window".into()),
         (options.beam.is_some() && !matches!(options.method, Auto | Corridor), "--beam".into()),
+        (
+            !options.ties.is_empty() && !matches!(options.method, Auto | Exact | Corridor),
+            "a list in --minimize".into(),
+        ),
+        (
+            !options.ties.is_empty() && !matches!(options.store, Store::Auto | Store::Scan),
+            format!("--store {} with a list in --minimize", options.store),
+        ),
         (options.keep_going && options.method != Auto, "--keep-going".into()),
     ];
     unused.into_iter().find_map(|(is_unused, option)| is_unused.then_some(option))

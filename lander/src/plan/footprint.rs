@@ -9,11 +9,12 @@ use super::{Plan, Record};
 use crate::bounds::{ClimbBound, Corners, Distances, StepBound};
 use crate::methods::auto::{Phase, Schedule};
 use crate::methods::improve::{WINDOW_STATES, states_for};
-use crate::methods::{Store, exact};
+use crate::methods::{Store, corridor, exact};
 use crate::model::{Course, Stage, Stages, State};
+use crate::scan::{Prices, Scan, Size};
 use crate::wave::Tile;
 use crate::wave::Wave;
-use crate::world::{Cave, Mission, Square};
+use crate::world::{Cave, Mission, Score, Square, Weights};
 
 const MIB: u64 = 1 << 20;
 const PAGE: u64 = PAGE_BYTES as u64;
@@ -25,6 +26,8 @@ const INDEX_BYTES: u64 = 250;
 const RETIRED_BYTES: u64 = 80;
 /// The index of a tile's batches in the frontier, for each cost that a step can have.
 const FRONTIER_BYTES: u64 = 1_200;
+/// What the scan keeps in RAM for a block.
+const TABLE_BYTES: u64 = 1_000;
 /// A square's array and its bits.
 const SQUARE_BYTES: u64 = 44_100 * 25 / 8;
 /// About the states that a search reaches in a square.
@@ -254,12 +257,35 @@ impl<'a> Sizes<'a> {
                 steps * STATES_BYTES,
                 open_squares.min(60 * u64::from(width)) * SQUARE_BYTES,
             ),
+            Phase::ScanTube { width } => {
+                let (size, radius) =
+                    (self.scan_size(), u64::from(corridor::tube_radius(width, Store::Scan)));
+                // A stretch goes up to 150 squares, and its stages overlap.
+                let blocks =
+                    (size.blocks * stops).min(400 * (2 * radius + 14) * 100 / size.block_pixels);
+                self.scan(&size, blocks, steps * STATES_BYTES)
+            }
             Phase::Improve { window, .. } => {
                 let search = hashed(states_for(&self.schedule.options, window));
                 Footprint::new(search + steps * STATES_BYTES, (threads - 1) * search)
             }
             Phase::Prove { .. } => self.proof(),
         }
+    }
+
+    fn scan_size(&self) -> Size {
+        let (schedule, steps) = (self.schedule, self.steps);
+        let has_ties = !schedule.options.ties.is_empty() || schedule.weights == Weights::WALLS;
+        let limit =
+            Prices::from(schedule.weights).of(Score { steps, fuel: steps, wall_hits: steps / 8 });
+        Scan::size(self.mission.cave(), if has_ties { Cost::MAX } else { limit })
+    }
+
+    /// A scan of so many `blocks`, beside `more` bytes.
+    fn scan(&self, size: &Size, blocks: u64, more: u64) -> Footprint {
+        let pages = blocks * size.block_pages.iter().sum::<u64>() + size.walk_pages;
+        let index = blocks * TABLE_BYTES + pages * INDEX_BYTES;
+        Footprint::new(more + self.threads * size.thread_bytes + index + 2 * MIB, pages * PAGE)
     }
 
     /// Batches wait for each cost that a step can have.
@@ -272,7 +298,8 @@ impl<'a> Sizes<'a> {
 
     fn proof(&self) -> Footprint {
         let stages = exact::work(self.mission).unwrap_or(0) / self.open_squares;
-        let bound = if self.schedule.weights.step() > 0 { self.stops * self.field } else { 0 };
+        let bound =
+            if exact::bounds_steps(self.schedule.weights) { self.stops * self.field } else { 0 };
         let has_climbs = self.schedule.store == Store::Packed
             && exact::packs_by_climbs(self.mission, self.schedule.weights);
         let bound = bound + if has_climbs { stages * self.climbs } else { 0 };
@@ -286,7 +313,16 @@ impl<'a> Sizes<'a> {
                 return Footprint { least: bound + LEAST_PAGES, ample };
             }
             Store::Packed => (squares * SQUARE_BYTES / PAGE, 0),
-            Store::Bits | Store::Auto | Store::Scan => {
+            Store::Scan => {
+                // A block that is entered at all can have as few as a third of its tiles entered.
+                let size = self.scan_size();
+                return self.scan(
+                    &size,
+                    (size.blocks * stages).min(3 * entered * 512 / size.block_pixels + 64),
+                    bound,
+                );
+            }
+            Store::Bits | Store::Auto => {
                 // In each stage, the front is a band some 15 tiles deep across the cave.
                 let front = (15 * self.tiles.isqrt() * stages).min(live);
                 let retired = if self.schedule.weights.step() > 0 { entered } else { 0 };

@@ -13,5 +13,5 @@ pub use footprint::{Extent, Footprint};
 pub use record::{Best, Record};
 pub use solver::{solve, solve_and_save};
 
-pub use crate::methods::{Method, NoFlight, Options, Store};
+pub use crate::methods::{Method, NoFlight, Options, Quantity, Store};
 pub use crate::wave::VectorForm;

@@ -4,7 +4,7 @@ use engine::anytime::{Incumbent, Solution};
 use engine::{Cost, DEAD_END, Halt};
 use parking_lot::Mutex;
 
-use crate::methods::{Method, NoFlight, Store};
+use crate::methods::{Method, NoFlight, Quantity, Store};
 use crate::world::{Flight, Mission, Replay, Score, Weights};
 
 /// The best flight and the best bound so far. Other threads may read it during a search.
@@ -15,6 +15,8 @@ pub struct Record<'a> {
     pub(super) incumbent: Incumbent<Best>,
     pub(super) no_flight: Mutex<Option<NoFlight>>,
     pub(super) method: Mutex<Option<(Method, Store)>>,
+    /// The plan's ties, and whether a proof has settled them.
+    pub(super) ties: Mutex<(Vec<Quantity>, bool)>,
 }
 
 /// A flight that has been replayed, and completes the mission with its last digit.
@@ -25,6 +27,7 @@ pub struct Best {
     /// What they use.
     pub score: Score,
     pub(super) cost: Cost,
+    tie_break: u64,
 }
 
 impl Solution for Best {
@@ -33,15 +36,15 @@ impl Solution for Best {
     }
 
     fn tie_break(&self) -> u64 {
-        self.score.steps + self.score.fuel
+        self.tie_break
     }
 }
 
 impl<'a> Record<'a> {
     /// Nothing known yet.
     pub fn new(mission: &'a Mission, weights: Weights) -> Record<'a> {
-        let (incumbent, no_flight, method) = Default::default();
-        Record { mission, weights, incumbent, no_flight, method }
+        let (incumbent, no_flight, method, ties) = Default::default();
+        Record { mission, weights, incumbent, no_flight, method, ties }
     }
 
     /// The cheapest flight found.
@@ -65,9 +68,10 @@ impl<'a> Record<'a> {
         bound.unwrap_or(0).saturating_mul(self.weights.in_lowest_terms().1.into())
     }
 
-    /// Whether the best flight is proven to be a cheapest one.
+    /// Whether the best flight is proven to be a cheapest one, and the first by the plan's ties.
     pub fn is_optimal(&self) -> bool {
-        self.cost() == Some(self.lower_bound())
+        let (ties, are_settled) = &*self.ties.lock();
+        self.cost() == Some(self.lower_bound()) && (ties.is_empty() || *are_settled)
     }
 
     /// Why there is no flight, once that is proven.
@@ -84,7 +88,12 @@ impl<'a> Record<'a> {
     pub(super) fn replayed(&self, flight: &Flight) -> Option<Best> {
         let Replay { complete, score, .. } = Replay::of(self.mission, flight);
         let flight = flight.jets()[..score.steps as usize].to_vec().into();
-        complete.then_some(Best { flight, score, cost: self.weights.in_lowest_terms().0.of(score) })
+        let tie_break = match self.ties.lock().0[..] {
+            [] => score.steps + score.fuel,
+            ref ties => ties.iter().fold(0, |rank, tie| rank << 32 | tie.of(score)),
+        };
+        let cost = self.weights.in_lowest_terms().0.of(score);
+        complete.then_some(Best { flight, score, cost, tie_break })
     }
 
     pub(super) fn offer(&self, flight: impl Into<Flight>) -> Result<(), Halt> {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Plan;
 use crate::methods::tour::Leg;
-use crate::methods::{Method, NoFlight, Store};
+use crate::methods::{Method, NoFlight, Quantity, Store};
 use crate::world::{Flight, Mission, Rules};
 
 /// Everything that decides the answer, and nothing that decides only the speed.
@@ -23,6 +23,8 @@ pub(super) struct Fingerprint {
     pub from: Option<Flight>,
     keep_going: bool,
     seed: u64,
+    #[serde(default)]
+    ties: Vec<Quantity>,
 }
 
 impl Fingerprint {
@@ -46,6 +48,7 @@ impl Fingerprint {
             from: options.from.clone(),
             keep_going: options.keep_going,
             seed: options.seed,
+            ties: options.ties.clone(),
         }
     }
 
@@ -63,6 +66,7 @@ impl Fingerprint {
             (self.mission != other.mission, "another map, base or targets"),
             (self.safe != other.safe, "another choice of --safe"),
             (self.weights != other.weights, "other weights"),
+            (self.ties != other.ties, "another list in --minimize"),
             (self.method != other.method, "another --method"),
             (self.store != other.store, "another --store"),
             (self.window != other.window, "another --window"),
@@ -85,6 +89,7 @@ pub(super) struct Memo {
     pub legs: Vec<Leg>,
     pub no_flight: Option<NoFlight>,
     pub method: Option<(Method, Store)>,
+    pub are_ties_settled: bool,
 }
 
 impl Memo {

@@ -1,6 +1,8 @@
 //! Hands each phase to its method, and what that finds to the record.
 
-use engine::anytime::{self, Anytime, Checkpoint, CheckpointError, Checkpoints, Context, Header};
+use engine::anytime::{
+    self, Anytime, Checkpoint, CheckpointError, Checkpoints, Context, Header, Incumbent,
+};
 use engine::{DEAD_END, Halt, Run};
 
 use super::saved::{Fingerprint, HeaderV1, Memo, ProgressV1};
@@ -91,7 +93,12 @@ impl Anytime for Solver<'_> {
             ended => ended,
         }?;
         (memo.method, memo.no_flight) = (self.record.method(), self.record.no_flight());
+        memo.are_ties_settled = self.record.ties.lock().1;
         Ok(())
+    }
+
+    fn is_done(&self, _: &Incumbent<Best>) -> bool {
+        self.record.is_optimal() || self.record.no_flight().is_some()
     }
 
     fn read_header(&self, checkpoint: &Checkpoint) -> Result<Header<Self>, CheckpointError> {
@@ -105,12 +112,14 @@ impl Anytime for Solver<'_> {
             header.filter(|header| self.is_sound(header)).ok_or(CheckpointError::Damaged)?;
         *self.record.method.lock() = header.memo.method;
         *self.record.no_flight.lock() = header.memo.no_flight;
+        self.record.ties.lock().1 = header.memo.are_ties_settled;
         Ok(header)
     }
 }
 
 impl<'a> Solver<'a> {
     pub fn new(plan: &'a Plan, record: &'a Record<'a>) -> Solver<'a> {
+        *record.ties.lock() = (plan.schedule.options.ties.clone(), false);
         Solver { plan, record, orders: Orders::default(), admit_proof: &|| Ok(()) }
     }
 
@@ -118,7 +127,7 @@ impl<'a> Solver<'a> {
     pub fn first_flight(&self, run: &Run) -> Result<(), Halt> {
         self.begin(run)?;
         let (incumbent, mut memo) = (&self.record.incumbent, Memo::default());
-        let is_wanted = |phase: &Phase| !phase.is_proof() && !incumbent.is_proven();
+        let is_wanted = |phase: &Phase| !phase.is_proof() && !self.is_done(incumbent);
         (self.phases(0).into_iter().take_while(is_wanted)).try_for_each(|phase| {
             run.install(|| self.run(&phase, &mut memo, &Context::new(incumbent, run)))
         })
@@ -176,11 +185,16 @@ impl<'a> Solver<'a> {
             (Phase::Prove { store }, _) => self.prove(task, store, context)?,
             (_, None) => {}
             (Phase::Tube { width }, Some(seed)) => offer(corridor::tube(task, seed, width)?)?,
-            (Phase::PackedTube { .. }, Some(seed)) if corridor::is_wave_enough(task, seed) => {
+            (Phase::PackedTube { .. } | Phase::ScanTube { .. }, Some(seed))
+                if corridor::is_wave_enough(task, seed) =>
+            {
                 *record.method.lock() = Some((Method::Corridor, Store::Bits))
             }
             (Phase::PackedTube { width }, Some(seed)) => {
-                offer(corridor::packed_tube(task, seed, width)?)?
+                offer(corridor::narrow_tube(task, seed, width, Store::Packed)?)?
+            }
+            (Phase::ScanTube { width }, Some(seed)) => {
+                offer(corridor::narrow_tube(task, seed, width, Store::Scan)?)?
             }
             (Phase::Improve { window, is_hurried }, Some(seed)) => {
                 let on_gain = |jets| offer(Some(jets)).and_then(|()| context.save_if_due());
@@ -204,9 +218,14 @@ impl<'a> Solver<'a> {
     }
 
     fn prove(&self, task: &Task, store: Store, context: &Context<Best>) -> Result<(), Halt> {
-        let found = exact::prove(task, store, context)?;
-        found
-            .map_or_else(|proof| self.record.prove_no_flight(proof), |jets| self.record.offer(jets))
+        let found =
+            exact::prove(task, store, context.seed.as_ref().map(|best| best.score), context)?;
+        found.map_or_else(
+            |proof| self.record.prove_no_flight(proof),
+            |jets| self.record.offer(jets),
+        )?;
+        self.record.ties.lock().1 = true;
+        Ok(())
     }
 
     fn is_sound(&self, Header { memo, seed, best, lower_bound, .. }: &Header<Self>) -> bool {
@@ -225,12 +244,9 @@ impl<'a> Solver<'a> {
         };
         Some(Header {
             fingerprint,
-            phase: if is_finished {
-                None
-            } else {
-                Some(self.plan.schedule.phase_in_v1(phases_done)?)
-            },
-            memo: Memo { order, legs, no_flight, method },
+            // The last phase can have been saved as done, and the job not yet as finished.
+            phase: self.plan.schedule.phase_in_v1(phases_done).filter(|_| !is_finished),
+            memo: Memo { order, legs, no_flight, method, are_ties_settled: false },
             seed: replayed(flight)?,
             best: replayed(best)?,
             lower_bound: no_flight.map_or(lower_bound, |_| DEAD_END),

@@ -2,7 +2,8 @@
 //!
 //! The order affects only speed. A *pass* sweeps with one heading, strip after strip, the rooms whose
 //! pending slack is near the most that there is. A wide span of slack would do work that a cheaper
-//! way undoes later, and a narrow one would sweep a room for each small gain.
+//! way undoes later, and a narrow one would sweep a room for each small gain. A pass of each
+//! heading can run at once, since in a tall cave each strip of a pass waits for the one before.
 
 use std::collections::BTreeMap;
 
@@ -15,8 +16,6 @@ use super::rooms::{Block, Cell, Heading, Room, Rooms};
 use super::tables::{Pending, Table};
 use crate::model::Stage;
 
-/// A room's turning states are dropped when it has been done for this many passes.
-const IDLE_PASSES: u64 = 2;
 /// The heap of a table's lists of pages, and its share of the lists of rooms.
 const TABLE_HEAP_BYTES: usize = 256;
 
@@ -33,6 +32,14 @@ pub struct Assignment {
     pub urgent: Cost,
 }
 
+#[derive(Clone, Copy)]
+struct Pass {
+    /// The strip that it has come to, counted in its heading.
+    front: i32,
+    /// The least slack that it takes.
+    due: Cost,
+}
+
 pub struct Agenda {
     pub rooms: Rooms,
     pub tables: FxHashMap<Block, Table>,
@@ -42,21 +49,35 @@ pub struct Agenda {
     /// By heading, the most pending slack in each room that has any.
     waiting: [BTreeMap<Room, Cost>; 2],
     /// The rooms being swept, each with the slack that it had.
-    running: Vec<(Room, Cost)>,
-    /// The last pass of each room that has turning states.
-    last_passes: FxHashMap<Room, u64>,
-    pass: u64,
-    /// The least slack that this pass takes, and how far that is below the most.
-    due: Cost,
+    running: Vec<(Room, Heading, Cost)>,
+    /// The rooms that have turning states, each with the lead at its last sweep.
+    in_work: FxHashMap<Room, Cost>,
+    /// By heading.
+    passes: [Pass; 2],
+    last_begun: Heading,
+    /// The lead when that pass began.
+    last_lead: Cost,
+    /// How far a pass reaches below the lead.
     span: Cost,
     memory: Reservation,
 }
 
 impl Agenda {
     pub fn new(rooms: Rooms, done: Stage, span: Cost, budget: &Budget) -> Agenda {
-        let (tables, waiting, running, last_passes) = Default::default();
-        let (best, pass, due, memory) = (0, 1, Cost::MAX, Reservation::empty(budget));
-        Agenda { rooms, tables, best, done, waiting, running, last_passes, pass, due, span, memory }
+        Agenda {
+            rooms,
+            tables: FxHashMap::default(),
+            best: 0,
+            done,
+            waiting: Default::default(),
+            running: Vec::new(),
+            in_work: FxHashMap::default(),
+            passes: [Pass { front: 0, due: Cost::MAX }; 2],
+            last_begun: Heading::Left,
+            last_lead: Cost::MAX,
+            span,
+            memory: Reservation::empty(budget),
+        }
     }
 
     pub fn table(&mut self, block: Block) -> Result<&mut Table, Halt> {
@@ -89,7 +110,7 @@ impl Agenda {
 
     /// No flight that has yet to be found has more slack.
     pub fn lead(&self) -> Cost {
-        let running = self.running.iter().map(|(_, slack)| slack);
+        let running = self.running.iter().map(|(.., slack)| slack);
         self.waiting.iter().flat_map(BTreeMap::values).chain(running).copied().fold(0, Cost::max)
     }
 
@@ -99,74 +120,94 @@ impl Agenda {
 
     /// A room that can be swept now. If there is none and nothing is running, the scan is done.
     pub fn assign(&mut self) -> Result<Option<Assignment>, Halt> {
-        loop {
-            if let Some(room) = self.ready_room() {
-                return self.hand_out(room).map(Some);
-            }
-            if self.is_running() || !self.begin_pass() {
-                return Ok(None);
+        let headings = [self.last_begun.reversed(), self.last_begun];
+        let mut ready = headings.into_iter().find_map(|heading| self.next_in_pass(heading));
+        for heading in headings {
+            if ready.is_none() && self.running.iter().all(|&(_, own, _)| own != heading) {
+                self.begin_pass(heading);
+                ready = self.next_in_pass(heading);
             }
         }
+        // Further threads work ahead of the passes, though some of that will be done again.
+        if ready.is_none() && self.running.len() > 1 {
+            ready = headings.into_iter().find_map(|heading| self.first_due(heading, |_| true));
+        }
+        ready.map(|(room, heading)| self.hand_out(room, heading)).transpose()
     }
 
-    fn heading(&self) -> Heading {
-        Heading::BOTH[self.pass as usize % 2]
-    }
-
-    /// The first that is due, unless it should wait for one that feeds it.
-    fn ready_room(&self) -> Option<Room> {
-        let heading = self.heading();
-        let due = self.waiting[heading as usize].iter().filter(|&(_, &slack)| slack >= self.due);
-        let mut due = due.map(|(&room, _)| room);
-        let mut busy: Vec<Room> = self.running.iter().map(|&(room, _)| room).collect();
-        let is_ready = |&room: &Room| {
-            let is_ready = !busy.iter().any(|&other| other == room || other.feeds(room, heading));
-            busy.push(room);
-            is_ready
+    /// The first room that is due and `is_wanted`, unless it is running or fed by one that is.
+    fn first_due(
+        &self,
+        heading: Heading,
+        mut is_wanted: impl FnMut(Room) -> bool,
+    ) -> Option<(Room, Heading)> {
+        let is_ready = |&(&room, &slack): &(&Room, &Cost)| {
+            let is_in_way = |&(other, own, _): &(Room, _, _)| {
+                other == room || own == heading && other.feeds(room, heading)
+            };
+            slack >= self.passes[heading as usize].due
+                && is_wanted(room)
+                && !self.running.iter().any(is_in_way)
         };
-        if heading == Heading::Right { due.find(is_ready) } else { due.rfind(is_ready) }
+        let mut rooms = self.waiting[heading as usize].iter();
+        let first =
+            if heading == Heading::Right { rooms.find(is_ready) } else { rooms.rfind(is_ready) };
+        first.map(|(&room, _)| (room, heading))
     }
 
-    /// Says whether there is anything left to do.
-    fn begin_pass(&mut self) -> bool {
-        self.pass += 1;
+    fn next_in_pass(&mut self, heading: Heading) -> Option<(Room, Heading)> {
+        let (mut earlier, front) = (Vec::<Room>::new(), self.passes[heading as usize].front);
+        let is_next = |room: Room| {
+            let is_ahead = room.strip * heading.sign() >= front;
+            earlier.extend(is_ahead.then_some(room));
+            is_ahead && !earlier.iter().any(|other| other.feeds(room, heading))
+        };
+        let next = self.first_due(heading, is_next)?;
+        let running =
+            self.running.iter().filter(|&&(_, own, _)| own == heading).map(|(room, ..)| room);
+        let rear = running.chain(&earlier).map(|room| room.strip * heading.sign()).min();
+        self.passes[heading as usize].front = rear.unwrap_or(front).max(front);
+        Some(next)
+    }
+
+    fn begin_pass(&mut self, heading: Heading) {
         self.waiting.iter_mut().for_each(|rooms| rooms.retain(|_, &mut slack| slack >= self.best));
-        self.last_passes.retain(|room, last| {
-            let is_in_work = self.pass <= *last + IDLE_PASSES
+        (self.last_begun, self.last_lead) = (heading, self.lead());
+        let due = self.last_lead.saturating_sub(self.span).max(self.best).max(1);
+        self.passes[heading as usize] = Pass { front: i32::MIN, due };
+        self.in_work.retain(|room, lead| {
+            let is_in_work = lead.saturating_sub(self.last_lead) < self.span / 8
                 || self.waiting.iter().any(|rooms| rooms.contains_key(room));
             for block in room.blocks().filter(|_| !is_in_work) {
                 self.tables.entry(block).and_modify(|table| table.turning = Default::default());
             }
             is_in_work
         });
-        let lead = self.lead();
-        self.due = lead.saturating_sub(self.span).max(self.best).max(1);
-        lead > 0
     }
 
-    fn hand_out(&mut self, room: Room) -> Result<Assignment, Halt> {
+    fn hand_out(&mut self, room: Room, heading: Heading) -> Result<Assignment, Halt> {
         // So that nothing can fail when the room comes back.
         room.blocks().try_for_each(|block| self.table(block).map(drop))?;
-        let (heading, mut tables) = (self.heading(), Vec::new());
+        let (due, mut tables) = (self.passes[heading as usize].due, Vec::new());
         let slack = self.waiting[heading as usize].remove(&room).unwrap_or(0);
         for block in room.blocks() {
             let table = self.tables.entry(block).or_default();
             let turning = std::mem::take(&mut table.turning);
             let mut own = Table { turning, inlets: table.inlets.clone(), ..Table::default() };
             match std::mem::take(&mut table.pending[heading as usize]) {
-                pending if pending.slack >= self.due => own.pending[heading as usize] = pending,
+                pending if pending.slack >= due => own.pending[heading as usize] = pending,
                 pending => self.add_pending(block, heading, pending),
             }
             tables.push(own);
         }
-        self.running.push((room, slack));
-        let (floor, urgent) = (self.best.max(1), self.due.saturating_sub(self.span));
+        self.running.push((room, heading, slack));
+        let (floor, urgent) = (self.best.max(1), due.saturating_sub(self.span));
         Ok(Assignment { room, heading, tables, floor, least: 0, urgent })
     }
 
     /// Takes a room back. If its sweep has failed half-way, the room starts again from its inlets.
     pub fn take_back(&mut self, Assignment { room, tables, .. }: Assignment, is_swept: bool) {
-        self.running.retain(|&(other, _)| other != room);
+        self.running.retain(|&(other, ..)| other != room);
         for (block, swept) in room.blocks().zip(tables) {
             let table = self.tables.entry(block).or_default();
             let Table { turning, pending, .. } = if is_swept { swept } else { table.afresh() };
@@ -175,7 +216,7 @@ impl Agenda {
                 .into_iter()
                 .for_each(|way| self.add_pending(block, way, pending[way as usize]));
         }
-        self.last_passes.insert(room, self.pass);
+        self.in_work.insert(room, self.last_lead);
     }
 
     /// Frees all that the way back does not need.
@@ -192,7 +233,7 @@ impl Agenda {
     }
 
     pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
-        (self.tables, self.waiting, self.last_passes, self.best) = Default::default();
+        (self.tables, self.waiting, self.in_work, self.best) = Default::default();
         saved.list(|saved| {
             let stage = Stage(saved.number()? as u16);
             let block =
@@ -200,8 +241,7 @@ impl Agenda {
             let (room, table) = (self.rooms.holding(block), Table::restore(saved)?);
             ensure(room.is_some() && stage <= self.done)?;
             let (pending, best_inlet) = (table.pending, table.best_inlet);
-            self.last_passes
-                .extend(room.filter(|_| !table.turning.is_empty()).zip(Some(self.pass)));
+            self.in_work.extend(room.filter(|_| !table.turning.is_empty()).zip(Some(Cost::MAX)));
             *self.table(block)? = table;
             if stage == self.done {
                 self.best = self.best.max(best_inlet);

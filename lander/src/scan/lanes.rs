@@ -101,6 +101,16 @@ pub trait Lanes: Copy {
         Self::WIDTH.line(|_| value.min(Self::WIDTH.most()) as i64)
     }
 
+    /// The most slack at any speed.
+    #[inline(always)]
+    fn top_of(self, lines: &Speeds) -> Cost {
+        let mut top = Line::EMPTY;
+        for &line in lines {
+            top = self.max(top, line);
+        }
+        self.top(top)
+    }
+
     /// The slacks that are left after `price`.
     #[inline(always)]
     fn pay(self, line: Line, price: Line) -> Line {

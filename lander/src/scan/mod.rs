@@ -18,5 +18,5 @@ mod sweep;
 mod tables;
 mod walk;
 
-pub use search::Scan;
+pub use search::{Scan, Size};
 pub use setting::{Prices, Setting};

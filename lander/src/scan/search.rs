@@ -10,15 +10,29 @@ use parking_lot::{Condvar, Mutex};
 use super::Setting;
 use super::agenda::Agenda;
 use super::lanes::Width;
-use super::rooms::{Cell, Heading, Rooms};
+use super::rooms::{Cell, Heading, Rooms, STRIP};
 use super::sweep::{Output, Scratch, SweepWork};
-use super::tables::Slot;
+use super::tables::{PAGES, Slot};
 use super::walk::walk;
 use crate::model::Stage;
 use crate::world::{Cave, Jets, MAX_SPEED, Robot, Score};
 
 /// The span of slack that a pass takes, in steps with one jet on.
-const SPAN_STEPS: u64 = 32;
+const SPAN_STEPS: u64 = 64;
+
+/// The size of a scan.
+pub struct Size {
+    /// The memory that each thread needs.
+    pub thread_bytes: u64,
+    /// The blocks of one stage.
+    pub blocks: u64,
+    /// The positions in a block.
+    pub block_pixels: u64,
+    /// The pages that a block keeps to the end, and those that it has only while it is in work.
+    pub block_pages: [u64; 2],
+    /// The pages for the way back.
+    pub walk_pages: u64,
+}
 
 /// A scan of one course.
 pub struct Scan<'a> {
@@ -33,8 +47,7 @@ impl<'a> Scan<'a> {
     /// A scan at the course's start.
     pub fn new(setting: Setting<'a>, run: &'a Run) -> Result<Scan<'a>, Halt> {
         let (Setting { course, prices, .. }, width) = (setting, setting.width()?);
-        let span = std::env::var("SPAN").map_or(SPAN_STEPS, |s| s.parse().unwrap());
-        let span = prices.of(Score { steps: span, fuel: span, wall_hits: 0 });
+        let span = prices.of(Score { steps: SPAN_STEPS, fuel: SPAN_STEPS, wall_hits: 0 });
         if span == 0 {
             return Err(Halt::Contract("the scan cannot take these prices"));
         }
@@ -52,12 +65,19 @@ impl<'a> Scan<'a> {
         Ok(Scan { setting, agenda: agenda.into(), failure: None, run })
     }
 
-    /// For costs up to `limit` in `cave`: the memory that each thread needs, and the blocks.
-    pub fn size(cave: &Cave, limit: Cost) -> (u64, u64) {
-        let rooms =
-            Rooms::new(cave, Width::holding(limit.saturating_add(1)).unwrap_or(Width::Long));
-        let scratch = Scratch::bytes_for(rooms.heights().max().unwrap_or(0));
-        (scratch as u64, rooms.heights().sum::<usize>() as u64)
+    /// What a scan of `cave` takes at most, for costs up to `limit`.
+    pub fn size(cave: &Cave, limit: Cost) -> Size {
+        let width = Width::holding(limit.saturating_add(1)).unwrap_or(Width::Long);
+        let rooms = Rooms::new(cave, width);
+        let (tallest, [inlet_pages, turning_pages, log_pages]) =
+            (rooms.heights().max().unwrap_or(0), PAGES);
+        Size {
+            thread_bytes: Scratch::bytes_for(tallest) as u64,
+            blocks: rooms.heights().sum::<usize>() as u64,
+            block_pixels: (STRIP * width.rows()) as u64,
+            block_pages: [inlet_pages as u64, turning_pages as u64],
+            walk_pages: (tallest * (turning_pages + log_pages)) as u64,
+        }
     }
 
     /// Finds the least cost of the course, or stops with [`Halt::CostLimit`] if that is beyond the
@@ -114,18 +134,7 @@ impl<'a> Scan<'a> {
 
     /// The jets of a cheapest flight, once [`Scan::search`] has found its cost.
     pub fn jets(&self, run: &Run) -> Result<Vec<Jets>, Halt> {
-        let t = std::time::Instant::now();
-        let states = run.progress().states;
-        let r = walk(&self.setting, &self.agenda.lock(), run);
-        if std::env::var("SPAN").is_ok() {
-            eprintln!(
-                "walk {:?} after {:?} states {states} {:?}",
-                t.elapsed(),
-                run.progress().elapsed - t.elapsed(),
-                self.setting.width()
-            );
-        }
-        r
+        walk(&self.setting, &self.agenda.lock(), run)
     }
 }
 

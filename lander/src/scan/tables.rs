@@ -14,6 +14,13 @@ const IN_PAGE: usize = PAGE_BYTES / size_of::<Speeds>();
 const CROSSINGS: i32 = MAX_SPEED * (MAX_SPEED + 1) / 2;
 const MOST_PAGES: usize = (2 * CROSSINGS + STRIP * Velocity::SPAN as i32) as usize / IN_PAGE + 1;
 
+/// The pages of a block's edges, of its turning states, and of its log.
+pub const PAGES: [usize; 3] = [
+    (2 * CROSSINGS as usize).div_ceil(IN_PAGE),
+    (3 * STRIP as usize).div_ceil(IN_PAGE),
+    ((2 * (MAX_SPEED - 1) * STRIP) as usize).div_ceil(IN_PAGE),
+];
+
 /// The place of a cell's [`Speeds`] in a block's [`Pages`].
 #[derive(Clone, Copy)]
 pub struct Slot(usize);
@@ -38,6 +45,13 @@ impl Slot {
     #[inline(always)]
     pub fn turning(cell: Cell, speed: i32) -> Slot {
         Slot((3 * cell.column() + speed + 1) as usize)
+    }
+
+    /// In a log: for those that pass at a `speed` of 2 or more either way.
+    #[inline(always)]
+    pub fn passing(cell: Cell, speed: i32) -> Slot {
+        let column = Heading::of(speed) as i32 * STRIP + cell.column();
+        Slot((column * (MAX_SPEED - 1) + speed.abs() - 2) as usize)
     }
 
     /// Its lines in the page that holds them.

@@ -5,22 +5,23 @@
 
 use std::cell::RefCell;
 
-use engine::memory::Reservation;
 use engine::store::HashStore;
 use engine::{Cost, Halt, Problem, Run, best_first};
+use itertools::{Itertools, iproduct};
 
 use super::Setting;
 use super::agenda::{Agenda, Assignment};
 use super::lanes::{Speeds, Width};
 use super::rooms::{Cell, Heading, Room, STRIP};
-use super::sweep::{Log, Output, Scratch, SweepWork};
-use super::tables::{Slot, Table};
+use super::sweep::{Output, Scratch, SweepWork};
+use super::tables::{Pages, Slot, Table};
 use crate::model::{Stage, State};
 use crate::wave::{Motion, ORIGINS};
 use crate::world::{Jets, MAX_SPEED, Position, Robot, Score, Terrain, Velocity};
 
-/// The rows above and below the flight that are swept at first. Most flights stay within them.
-const FIRST_REACH: i32 = 160;
+/// Ever larger tries at a room: the rows above and below the flight, and the most sweeps. Most
+/// flights cross a strip without a turn, and fairly level.
+const TRIES: [(i32, u32); 4] = [(64, 1), (192, 4), (640, 16), (i32::MAX / 2, u32::MAX)];
 
 /// A state of a cheapest flight.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,17 +61,15 @@ impl Walker<'_> {
             blocks.filter(|(block, table)| block.stage == stage && table.best_inlet == slack);
         let block = best.map(|(&block, _)| block).min().ok_or_else(gap)?;
         let (rows, inlets) = (self.width.rows(), &self.agenda.tables[&block].inlets);
-        for (x, speed) in itertools::iproduct!(
-            block.strip * STRIP..(block.strip + 1) * STRIP,
-            -MAX_SPEED..=MAX_SPEED
-        ) {
+        for (x, speed) in
+            iproduct!(block.strip * STRIP..(block.strip + 1) * STRIP, -MAX_SPEED..=MAX_SPEED)
+        {
             let Some(lines) =
                 inlets.pin(Slot::entry(Cell { stage, x, band: block.band }, speed))?
             else {
                 continue;
             };
-            for ((y, line), lane) in itertools::iproduct!((-MAX_SPEED..).zip(lines.iter()), 0..rows)
-            {
+            for ((y, line), lane) in iproduct!((-MAX_SPEED..).zip(lines.iter()), 0..rows) {
                 if self.width.get(line, lane as usize) == slack {
                     let (position, velocity) =
                         (Position { x, y: block.band * rows + lane }, Velocity { x: speed, y });
@@ -89,25 +88,20 @@ impl Walker<'_> {
     fn way_to(&self, end: Place, scratch: &mut Scratch) -> Result<Vec<Place>, Halt> {
         let mut origins = Vec::new();
         self.origins(end, |origin| origins.push(origin));
-        let height = self.setting.course.cave.height() * crate::world::SQUARE_PIXELS;
-        let mut reach = FIRST_REACH;
-        loop {
-            let mut rooms: Vec<Room> =
-                origins.iter().filter_map(|origin| self.room_near(origin.state, reach)).collect();
-            rooms.dedup();
-            for room in rooms {
+        for (reach, sweeps) in TRIES {
+            let rooms = origins.iter().filter_map(|origin| self.room_near(origin.state, reach));
+            for room in rooms.dedup() {
                 let mut review = Review::new(self, room, end);
-                while review.sweep(scratch)? {
-                    if let Some(start) = review.first_true(&origins)? {
+                for _ in 0..sweeps {
+                    if !review.sweep(scratch)? {
+                        break;
+                    } else if let Some(start) = review.first_true(&origins)? {
                         return review.way_from(start);
                     }
                 }
             }
-            if reach > height {
-                return Err(gap());
-            }
-            reach *= 3;
         }
+        Err(gap())
     }
 
     /// The part of `state`'s room that is within `reach` rows of it.
@@ -177,7 +171,7 @@ fn gap() -> Halt {
 struct Review<'a> {
     walker: &'a Walker<'a>,
     work: Assignment,
-    log: Log,
+    log: Vec<Pages>,
     start: Place,
     failure: RefCell<Option<Halt>>,
 }
@@ -194,12 +188,10 @@ impl<'a> Review<'a> {
             least: end.slack,
             urgent: 0,
         };
-        let (entries, writer, memory) =
-            (Default::default(), Default::default(), Reservation::empty(walker.run.budget()));
         Review {
             walker,
             work,
-            log: Log { entries, writer, memory },
+            log: vec![Pages::default(); room.bands().len()],
             start: end,
             failure: RefCell::default(),
         }
@@ -244,23 +236,20 @@ impl<'a> Review<'a> {
         {
             return Ok(false);
         }
-        let table = &self.work.tables[(cell.band - room.first_band) as usize];
+        let band = (cell.band - room.first_band) as usize;
+        let (pages, slots) = match (&self.work.tables[band], as_inlet, speed.abs()) {
+            (table, true, _) => {
+                (&table.inlets, [Slot::crossing(cell, speed), Some(Slot::entry(cell, speed))])
+            }
+            (table, _, ..=1) => (&table.turning, [Some(Slot::turning(cell, speed)), None]),
+            _ => (&self.log[band], [Some(Slot::passing(cell, speed)), None]),
+        };
         let has = |lines: &Speeds| {
             width.get(&lines[(robot.velocity.y + MAX_SPEED) as usize], lane) == slack
         };
-        let mut found = false;
-        if as_inlet {
-            for slot in Slot::crossing(cell, speed).into_iter().chain([Slot::entry(cell, speed)]) {
-                found |= table.inlets.pin(slot)?.is_some_and(|lines| has(&lines));
-            }
-        } else if speed.abs() <= 1 {
-            found = table.turning.pin(Slot::turning(cell, speed))?.is_some_and(|lines| has(&lines));
-        } else {
-            for entry in self.log.entries.get(&(cell, speed)).into_iter().flatten() {
-                found |= has(bytemuck::from_bytes(&entry.pin()?));
-            }
-        }
-        Ok(found)
+        (slots.into_iter().flatten()).try_fold(false, |found, slot| {
+            Ok(found || pages.pin(slot)?.is_some_and(|lines| has(&lines)))
+        })
     }
 
     fn way_from(mut self, start: Place) -> Result<Vec<Place>, Halt> {

@@ -30,6 +30,8 @@ impl Weights {
     pub const STEPS: Weights = Weights { step: 1, fuel: 0, wall: 0 };
     /// Least fuel.
     pub const FUEL: Weights = Weights { step: 0, fuel: 1, wall: 0 };
+    /// Fewest wall hits.
+    pub const WALLS: Weights = Weights { step: 0, fuel: 0, wall: 1 };
 
     /// Checks the three prices.
     pub fn new(step: u32, fuel: u32, wall: u32) -> Result<Weights, WeightsError> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use lander::formats::read_flight_within;
-use lander::plan::{Method, Options, Store, VectorForm};
+use lander::plan::{Method, Options, Quantity, Store, VectorForm};
 
 use super::resources::ResourceArgs;
 use crate::cli::Failure;
@@ -97,7 +97,7 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
-    pub fn options(&self, memory_cap: u64) -> Result<Options, Failure> {
+    pub fn options(&self, ties: Vec<Quantity>, memory_cap: u64) -> Result<Options, Failure> {
         let SearchArgs { method, store, window, beam, keep_going, seed, .. } = *self;
         let from = self
             .from
@@ -105,7 +105,7 @@ impl SearchArgs {
             .map(|source| source.read(|file| read_flight_within(file, memory_cap)))
             .transpose()?;
         let vectors = self.vectors.unwrap_or_default();
-        Ok(Options { method, store, window, beam, from, keep_going, seed, vectors })
+        Ok(Options { ties, method, store, window, beam, from, keep_going, seed, vectors })
     }
 }
 

@@ -41,7 +41,7 @@ impl Solve {
         self.mission.map.refuse_sharing_with(self.search.from.as_ref())?;
         self.refuse_overwriting()?;
         let cap = self.resources.cap();
-        let mut options = self.search.options(cap.with_threads(1))?;
+        let mut options = self.search.options(self.mission.ties()?, cap.with_threads(1))?;
         // A read from a terminal or a pipe may wait for ever, and must stay easy to interrupt.
         let is_quick_to_read = self.mission.map.path().is_some_and(Path::is_file);
         is_quick_to_read.then(|| stop_on_signals(&run)).transpose()?;

@@ -84,7 +84,7 @@ impl Report {
             (None, None) => Verdict::Stopped,
         };
         let (method, store) = record.method().unwrap_or(plan.main_method());
-        let is_serial = method == Method::Exact && store != Store::Bits;
+        let is_serial = method == Method::Exact && store == Store::Hash;
         Report {
             status,
             stop_reason: StopReason::of(halt.as_ref()),
@@ -139,6 +139,9 @@ impl Report {
     fn quality(&self) -> String {
         match (self.status, self.cost, self.lower_bound) {
             (Verdict::Optimal, ..) => "proven optimal".into(),
+            (_, Some(cost), bound) if cost == bound => {
+                "the least cost, with its ties not settled".into()
+            }
             (_, Some(cost), bound @ 1..) => {
                 let gap = 100.0 * (cost - bound) as f64 / bound as f64;
                 format!("at most {gap:.1}% above the optimum, which is at least {bound}")

@@ -94,7 +94,7 @@ pub fn foreseen_skip(settings: Settings, earlier: &[Row]) -> Option<Outcome> {
     earlier.iter().filter(|row| row.outcome.is_finished()).find_map(|row| {
         let differs_only_in_threads = settings.threads != row.settings.threads
             && Settings { threads: row.settings.threads, ..settings } == row.settings;
-        let store = row.outcome.store.filter(|&store| store != Store::Bits)?;
+        let store = row.outcome.store.filter(|&store| store == Store::Hash)?;
         let is_repeat = earlier.iter().any(|row| row.settings == settings);
         (differs_only_in_threads && !is_repeat && row.outcome.method == Some(Method::Exact)).then(
             || Outcome::unmeasured(Skipped, format!("an exact search on {store} uses one thread")),

@@ -1,12 +1,12 @@
 //! The wave, kept to a beam or to a tube.
 
 mod filters;
-mod packed;
+mod stretches;
 
 use engine::layered::{Filter, KeepAll};
 use engine::{Cost, Halt};
 
-pub use self::packed::{is_wave_enough, packed_tube};
+pub use self::stretches::{is_wave_enough, narrow_tube, tube_radius};
 use super::Task;
 use super::task::Flown;
 use crate::model::{Course, Walls};

@@ -1,10 +1,11 @@
 //! The first half of a step's work: the states that come to a cell, and where they are sent.
 
-use engine::memory::{Page, map_bytes};
+use engine::memory::Page;
 use engine::{Cost, Halt};
 
+use super::columns::MARGIN;
 use super::state::{Output, Sweep, TOP, vertical};
-use crate::scan::lanes::{Lanes, Line, Speeds, UNREACHED};
+use crate::scan::lanes::{Lanes, Speeds, UNREACHED};
 use crate::scan::rooms::{Cell, Heading};
 use crate::scan::tables::{Pending, Slot};
 use crate::wave::Vectors;
@@ -46,7 +47,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
             lifted |= Lifted::from(top >= floor) << (speed + 1);
         }
         if pending.turned >> cell.column() & 1 != 0 {
-            let table = &self.work.tables[(cell.band - self.work.room.first_band) as usize];
+            let table = &self.work.tables[band - MARGIN];
             if let Some(back) = table.turning.pin(Slot::turning(cell, -heading.sign()))? {
                 let top = Self::lift(
                     lanes,
@@ -80,7 +81,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         floor: Cost,
     ) -> Result<Cost, Halt> {
         let (lanes, cell, budget) = (self.lanes, self.cell(band), self.budget);
-        let table = &self.work.tables[(cell.band - self.work.room.first_band) as usize];
+        let table = &self.work.tables[band - MARGIN];
         let inlets = [Slot::crossing(cell, speed), Some(Slot::entry(cell, speed))];
         for slot in inlets.into_iter().flatten().filter(|_| is_entered) {
             if let Some(inlet) = table.inlets.pin(slot)? {
@@ -89,18 +90,12 @@ impl<L: Lanes> Sweep<'_, '_, L> {
                 }
             }
         }
-        let (fuel, scratch) = (lanes.splat(self.setting.prices.fuel), &mut *self.scratch.cell);
+        let scratch = &mut *self.scratch.cell;
         let (arrived, lifted) =
             (&scratch.arrived, &mut scratch.lifted[speed.unsigned_abs() as usize + 1]);
-        let mut top = Self::lift(
-            lanes,
-            fuel,
-            #[inline(always)]
-            |index| arrived[index],
-            lifted,
-        );
+        let mut top = lanes.top_of(arrived);
         if top >= floor && speed.abs() == 1 {
-            let table = &mut self.work.tables[(cell.band - self.work.room.first_band) as usize];
+            let table = &mut self.work.tables[band - MARGIN];
             top = lanes.raise_all(
                 &mut *table.turning.pin_mut(Slot::turning(cell, speed), budget)?,
                 arrived,
@@ -109,12 +104,19 @@ impl<L: Lanes> Sweep<'_, '_, L> {
                 table.pending[Heading::of(-speed) as usize].add(Pending::turned(cell, top));
             }
         } else if let (true, Output::Log(log)) = (top >= floor, &mut self.output) {
-            let len = log.entries.len();
-            log.memory.cover(map_bytes::<(Cell, i32), Vec<()>>(len + 1) + 96 * len)?;
-            let entry = log.writer.write(&[bytemuck::bytes_of(arrived)], budget)?;
-            log.entries.entry((cell, speed)).or_default().push(entry);
+            lanes.raise_all(
+                &mut *log[band - MARGIN].pin_mut(Slot::passing(cell, speed), budget)?,
+                arrived,
+            );
         }
         if top >= floor {
+            Self::lift(
+                lanes,
+                lanes.splat(self.setting.prices.fuel),
+                #[inline(always)]
+                |index| arrived[index],
+                lifted,
+            );
             self.touch_stops(band, speed)?;
         }
         Ok(top)
@@ -178,11 +180,8 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         states: &Speeds,
         floor: Cost,
     ) -> Result<(), Halt> {
-        let (lanes, mut top) = (self.lanes, Line::EMPTY);
-        for &line in states {
-            top = lanes.max(top, line);
-        }
-        let (Output::Agenda(agenda), true) = (&self.output, lanes.top(top) >= floor) else {
+        let lanes = self.lanes;
+        let (Output::Agenda(agenda), true) = (&self.output, lanes.top_of(states) >= floor) else {
             return Ok(());
         };
         let known = agenda.lock().table(cell.block())?.inlets.page(slot).cloned();

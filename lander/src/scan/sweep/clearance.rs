@@ -68,8 +68,9 @@ fn mark_room(lanes: &mut [u8], x: i32, top: i32, width: Width, cave: &Cave) {
     for y in top.div_euclid(SQUARE_PIXELS)..=(top + rows) / SQUARE_PIXELS {
         if cave.is_open(Square { x, y }) {
             let count = if cave.is_open(Square { x, y: y + 1 }) { SQUARE_PIXELS } else { 1 };
-            let byte =
-                |down: i32| (y * SQUARE_PIXELS + down - top).clamp(0, rows) as usize * width as usize;
+            let byte = |down: i32| {
+                (y * SQUARE_PIXELS + down - top).clamp(0, rows) as usize * width as usize
+            };
             lanes[byte(0)..byte(count)].fill(u8::MAX);
         }
     }

@@ -88,21 +88,17 @@ impl<L: Lanes> Sweep<'_, '_, L> {
                             clearance.masks.shifted(L::WIDTH, target, band, vertical(index));
                         blocked = lanes.max(blocked, bits.minus(moving, clear));
                     }
-                    self.land(band, lanes.pay(blocked, wall))?;
+                    if bits.any(blocked) {
+                        self.land(band, lanes.pay(blocked, wall))?;
+                    }
                 }
                 _ => {}
             }
         }
 
-        // What is left has no horizontal speed: from a speed of 2 by a jet, or by a wall.
-        for index in 0..if lifted >> 3 & 1 != 0 { SPAN } else { 0 } {
-            let moving = lanes.pay(lanes.sub(self.scratch.cell.lifted[3][index], fuel), step);
-            self.move_still(band, vertical(index), moving, wall)?;
+        if (lifted >> 3 | braked_speeds) & 1 == 0 {
+            return Ok(());
         }
-        for index in 0..if braked_speeds & 1 != 0 { TOP + 1 } else { 0 } {
-            let paid = self.scratch.cell.braked[0][index];
-            self.move_still(band, index as i32 - TOP as i32 / 2, paid, Line::EMPTY)?;
-        }
-        Ok(())
+        self.stop_sideways(band, lifted >> 3 & 1 != 0, braked_speeds & 1 != 0)
     }
 }

@@ -9,4 +9,4 @@ mod state;
 mod still;
 
 pub use run::SweepWork;
-pub use state::{Log, Output, Scratch};
+pub use state::{Output, Scratch};

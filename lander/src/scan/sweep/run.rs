@@ -96,8 +96,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
 
     #[inline(always)]
     fn begin_cell(&mut self, band: usize, pending: &Pending) -> Result<u16, Halt> {
-        let reach = TOP.div_ceil(L::WIDTH.rows() as usize);
-        let near = self.scratch.bands[band - reach..=band + reach].iter();
+        let near = self.scratch.bands[band - Self::REACH..=band + Self::REACH].iter();
         let arriving = near.fold(0, |speeds, near| speeds | near.arriving[self.turn % 16]);
         let column = if self.turn < STRIP as usize { 1 << self.cell(band).column() } else { 0 };
         if arriving == 0 && (pending.entered | pending.turned) & column == 0 {

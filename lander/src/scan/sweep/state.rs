@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use engine::memory::{Block, Budget, Reservation};
+use engine::memory::{Budget, Reservation};
 use engine::{Cost, Halt};
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 
 use super::clearance::Clearance;
 use super::columns::{Columns, MARGIN};
@@ -14,7 +13,7 @@ use crate::scan::Setting;
 use crate::scan::agenda::{Agenda, Assignment};
 use crate::scan::lanes::{Lanes, Line, Speeds};
 use crate::scan::rooms::Cell;
-use crate::scan::tables::Table;
+use crate::scan::tables::{Pages, Table};
 use crate::world::{MAX_SPEED, SQUARE_PIXELS, Square, Velocity};
 
 /// The top speed. Within a sweep, horizontal speeds count in its heading.
@@ -27,15 +26,8 @@ const RING_SLOTS: usize = TOP * (TOP + 3) / 2;
 pub enum Output<'a> {
     /// The states that leave its room go to their tables.
     Agenda(&'a Mutex<Agenda>),
-    /// The states that it meets on the move are kept, for the way back.
-    Log(&'a mut Log),
-}
-
-/// By cell and horizontal speed, the [`Speeds`] of each sweep.
-pub struct Log {
-    pub entries: FxHashMap<(Cell, i32), Vec<Block>>,
-    pub writer: engine::memory::BlockWriter,
-    pub memory: Reservation,
+    /// The states that it meets on the move are kept by band, for the way back.
+    Log(&'a mut [Pages]),
 }
 
 /// A thread's working memory.
@@ -122,6 +114,9 @@ pub struct Sweep<'a, 'b, L> {
 }
 
 impl<L: Lanes> Sweep<'_, '_, L> {
+    /// The most bands that a step can go up or down.
+    pub const REACH: usize = TOP.div_ceil(L::WIDTH.rows() as usize);
+
     #[inline(always)]
     pub fn cell(&self, band: usize) -> Cell {
         let room = self.work.room;

@@ -1,34 +1,47 @@
-//! The packed store in a tube around the best flight, for weights that the wave cannot take.
+//! The scan or the packed store in a tube around the best flight, for weights that the wave cannot take.
 //!
-//! It searches one stretch of the flight at a time, so that each one's arrays are freed.
+//! It searches one stretch of the flight at a time, so that each one's memory is freed.
 
 use engine::store::PackedStore;
-use engine::{Halt, best_first};
+use engine::{DEAD_END, Halt, best_first};
 use rustc_hash::FxHashSet;
 
+use crate::methods::ranking::Ranking;
 use crate::methods::task::Flown;
 use crate::methods::{Store, Task};
 use crate::model::{Course, FlightSpace, Stage, Stages, State, StepsToGo, UNREACHABLE};
+use crate::scan::{Prices, Scan, Setting};
 use crate::wave::Wave;
-use crate::world::{Flight, Jets, Replay, Robot, Square};
+use crate::world::{Flight, Jets, Replay, Robot, Score, Square};
 
 /// Steps of the old flight that are replaced at a time.
 const STRETCH: usize = 120;
 /// Steps that are searched beyond those, so that the speed at the cut suits what follows.
 const LOOKAHEAD: usize = 30;
-/// A state costs a hundred times what it does on the wave, so the tube is this much narrower.
-const NARROWING: u32 = 12;
+
+/// In squares. States cost far more here than on the wave, so the tube is narrower than its beam.
+pub fn tube_radius(width: u32, store: Store) -> u32 {
+    (width / if store == Store::Packed { 12 } else { 4 }).clamp(1, 64)
+}
 
 /// Whether the wave that forbids hits has searched a wider corridor by the same prices.
 pub fn is_wave_enough(task: &Task, flight: &Flight) -> bool {
     task.options.store == Store::Auto
+        && task.options.ties.is_empty()
         && (1..=Wave::MAX_WEIGHT).contains(&task.weights.step().max(task.weights.fuel()))
         && Replay::of(task.mission, flight).score.wall_hits == 0
 }
 
-pub fn packed_tube(task: &Task, flight: &Flight, width: u32) -> Result<Option<Vec<Jets>>, Halt> {
+pub fn narrow_tube(
+    task: &Task,
+    flight: &Flight,
+    width: u32,
+    store: Store,
+) -> Result<Option<Vec<Jets>>, Halt> {
     let Flown { course, states, _memory } = task.flown(flight)?;
-    let (last, radius) = (states.len() - 1, (width / NARROWING).clamp(1, 64) as i32);
+    let (last, radius) = (states.len() - 1, tube_radius(width, store) as i32);
+    // Nothing is proven here, so the prices need not allow for a long way round a hit.
+    let known = Score { wall_hits: 0, ..Replay::of(task.mission, flight).score };
     let mut robots = vec![course.start];
     for start in (0..last).step_by(STRETCH) {
         let (cut, end) = ((start + STRETCH).min(last), (start + STRETCH + LOOKAHEAD).min(last));
@@ -41,13 +54,50 @@ pub fn packed_tube(task: &Task, flight: &Flight, width: u32) -> Result<Option<Ve
         let start_robot = robots[robots.len() - 1];
         let stretch = Course { start: start_robot, stages, ..course.clone() };
         let bound = Lining::new(&stretch, &states[start..=end], radius);
-        let space = FlightSpace { course: &stretch, bound: &bound };
-        let outcome = best_first(&space, &mut PackedStore::new(&space, task.run), task.run);
-        let Some(path) = outcome.into_result()? else { return Ok(None) };
-        let steps = path.states.iter().take_while(|state| state.stage < kept).count();
-        robots.extend(path.states[1..=steps].iter().map(|state| state.robot));
+        let path = if store == Store::Packed {
+            let space = FlightSpace { course: &stretch, bound: &bound };
+            let outcome = best_first(&space, &mut PackedStore::new(&space, task.run), task.run);
+            outcome.into_result()?.map(|path| path.states)
+        } else {
+            let mut old = Score::default();
+            for (state, &jets) in states[start..end].iter().zip(&flight.jets()[start..]) {
+                old.count(jets, state.robot.step(jets, course.cave).hit_wall);
+            }
+            by_scan(task, &stretch, &bound, Ranking::new(task, known)?.prices, old)?
+        };
+        let Some(path) = path else { return Ok(None) };
+        let steps = path.iter().take_while(|state| state.stage < kept).count();
+        robots.extend(path[1..=steps].iter().map(|state| state.robot));
     }
     course.jets_through(&robots, course.stages.done()).map(Some)
+}
+
+/// The cheapest way through a stretch that the old flight took with the score `old`.
+fn by_scan(
+    task: &Task,
+    course: &Course,
+    lining: &Lining,
+    prices: Prices,
+    old: Score,
+) -> Result<Option<Vec<State>>, Halt> {
+    let remaining_cost = &|stage, square| match lining.steps_to_go(stage, square) {
+        UNREACHABLE => DEAD_END,
+        steps => prices.step.saturating_mul(steps.into()),
+    };
+    // The stretch starts at another speed than it did. A limit that rules hits out saves much time.
+    for extra in [
+        Score { steps: 12, fuel: 12, wall_hits: 0 },
+        Score { steps: 200, fuel: 200, wall_hits: 20 },
+    ] {
+        let (limit, vectors) =
+            (prices.of(old).saturating_add(prices.of(extra)), task.options.vectors);
+        let mut scan =
+            Scan::new(Setting { course, prices, limit, remaining_cost, vectors }, task.run)?;
+        if scan.search(task.run).into_result()?.is_some() {
+            return Ok(Some(course.states_after(&scan.jets(task.run)?)));
+        }
+    }
+    Ok(None)
 }
 
 /// The stops that `states` touch, and then the square where they end unless that ends the course.
@@ -82,15 +132,19 @@ impl<'a> Lining<'a> {
         let start = course.start.position.square();
         Lining { stops, later, squares: states.iter().flat_map(around).chain([start]).collect() }
     }
-}
 
-impl StepsToGo for Lining<'_> {
-    fn steps_in(&self, Stage(stage): Stage, square: Square) -> impl Fn(Robot) -> u32 {
-        let steps = match self.stops.get(usize::from(stage)) {
+    fn steps_to_go(&self, Stage(stage): Stage, square: Square) -> u32 {
+        match self.stops.get(usize::from(stage)) {
             _ if !self.squares.contains(&square) => UNREACHABLE,
             Some(&stop) => square.moves_to(stop).saturating_sub(1) + self.later[usize::from(stage)],
             None => 0,
-        };
+        }
+    }
+}
+
+impl StepsToGo for Lining<'_> {
+    fn steps_in(&self, stage: Stage, square: Square) -> impl Fn(Robot) -> u32 {
+        let steps = self.steps_to_go(stage, square);
         move |_| steps
     }
 }
