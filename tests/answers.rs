@@ -84,8 +84,9 @@ const TINY: [&str; 4] = ["adjacent", "sealed", "shafts", "no-border"];
 const SMALL: [&str; 3] = ["example", "diagonal-gap", "three-targets"];
 
 #[test]
-fn bits_gives_every_known_optimum() {
+fn bits_and_scan_give_every_known_optimum() {
     check_all(&root().join("maps"), "bits", |_| true);
+    check_all(&root().join("maps"), "scan", |answer| !answer.is_for(&["tour-12"]));
 }
 
 #[test]

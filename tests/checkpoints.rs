@@ -19,7 +19,8 @@ use crate::support::{
 };
 
 const WAVE: &str = "maps/cavern.txt --minimize fuel";
-const PRUNED_WAVE: &str = "maps/cavern.txt --fuel-cost 1 --wall-cost 5";
+const PRUNED_WAVE: &str = "maps/cavern.txt --fuel-cost 1 --wall-cost 5 --store bits";
+const SCAN: &str = "maps/cavern.txt --minimize fuel,steps";
 const PACKED: &str = "maps/three-targets.txt --store packed --minimize fuel";
 const WINDOWS: &str = "maps/tour-12.txt --method improve --window 24";
 const TOUR: &str = "maps/tour-12.txt";
@@ -36,12 +37,12 @@ fn states(report: &Value) -> u64 {
 #[test]
 fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
     let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-    for job in [WAVE, PRUNED_WAVE, PACKED, WINDOWS, TOUR] {
+    for job in [WAVE, PRUNED_WAVE, SCAN, PACKED, WINDOWS, TOUR] {
         let folder = disk_folder();
         let checkpoint = folder.path().join("checkpoint");
         let version = || checkpoint.metadata().and_then(|file| file.modified()).ok();
         let mut kills = 0;
-        for resources in ["--threads=1", "--threads=3", "--memory=44M", "--threads=2"] {
+        for resources in ["--threads=1", "--threads=3", "--memory=60M", "--threads=2"] {
             let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
             solve
                 .current_dir(root())

@@ -5,8 +5,7 @@ use engine::{Outcome, Problem, Run};
 use lander::bounds::StepBound;
 use lander::model::{Course, FlightSpace, Stages};
 use lander::plan::{Method, Options, Store};
-use lander::wave::VectorForm;
-use lander::wave::Wave;
+use lander::wave::{VectorForm, Wave};
 use lander::world::{Jets, Mission, Robot, Square, Weights};
 use proptest::prelude::*;
 
@@ -17,11 +16,12 @@ fn exact(store: Store, vectors: VectorForm) -> Options {
     Options { method: Method::Exact, store, vectors, ..Options::default() }
 }
 
-/// Every store that takes `weights`, and the wave in every form.
+/// Every store that takes `weights`, and the wave and the scan in every form.
 fn all_searches(weights: Weights) -> Vec<Options> {
     let forms = VectorForm::available().filter(|_| Wave::takes(weights.in_lowest_terms().0));
     let others = [Store::Packed, Store::Hash].map(|store| exact(store, VectorForm::default()));
-    forms.map(|form| exact(Store::Bits, form)).chain(others).collect()
+    let scans = VectorForm::available().map(|form| exact(Store::Scan, form));
+    forms.map(|form| exact(Store::Bits, form)).chain(scans).chain(others).collect()
 }
 
 proptest! {
@@ -57,7 +57,7 @@ proptest! {
             }
             state = Some(moves[choice].0).filter(|next| !space.is_goal(next)).unwrap_or(state);
         }
-        let truth = plain_cost_from(&mission, weights, state.robot, state.stage.0);
+        let truth = plain_cost_from(&mission, |score| weights.of(score), state.robot, state.stage.0);
         prop_assert!(space.remaining_cost(&state) <= truth.unwrap_or(u64::MAX));
     }
 }

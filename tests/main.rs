@@ -20,6 +20,7 @@ mod pruning;
 mod random_maps;
 mod render;
 mod safe;
+mod scan;
 mod servers;
 mod shell;
 mod solve;

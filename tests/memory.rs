@@ -40,6 +40,7 @@ fn least_cap(job: &str) -> u64 {
 fn bits_and_packed_spill_to_keep_the_cap_and_give_the_same_flight() {
     for job in [
         "maps/cavern.txt --minimize fuel --threads 2",
+        "maps/cavern.txt --step-cost 1 --fuel-cost 1000 --threads 2",
         "maps/three-targets.txt --store packed --minimize fuel --threads 2",
     ] {
         assert!(

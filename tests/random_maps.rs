@@ -1,6 +1,6 @@
 //! Seeded random missions and weights, and a plain search to check results against.
 
-use lander::world::{Cave, Jets, Mission, Robot, Square, Weights};
+use lander::world::{Cave, Jets, Mission, Robot, Score, Square, Weights};
 use proptest::prelude::*;
 
 use crate::support::squares;
@@ -55,7 +55,7 @@ pub fn weights() -> BoxedStrategy<Weights> {
 /// Dijkstra over the plain physics and all eight jet settings.
 pub fn plain_cost_from(
     mission: &Mission,
-    weights: Weights,
+    price: impl Fn(Score) -> u64 + Copy,
     robot: Robot,
     touched: u16,
 ) -> Option<u64> {
@@ -66,7 +66,9 @@ pub fn plain_cost_from(
             let targets = mission.targets().iter().enumerate();
             let now =
                 targets.map(|(bit, &target)| u16::from(step.robot.position.touches(target)) << bit);
-            ((step.robot, touched | now.sum::<u16>()), weights.of_step(jets, step.hit_wall))
+            let mut score = Score::default();
+            score.count(jets, step.hit_wall);
+            ((step.robot, touched | now.sum::<u16>()), price(score))
         })
     };
     let is_complete =
@@ -75,5 +77,9 @@ pub fn plain_cost_from(
 }
 
 pub fn plain_cost(mission: &Mission, weights: Weights) -> Option<u64> {
-    plain_cost_from(mission, weights, mission.start(), 0)
+    plain_cost_by(mission, |score| weights.of(score))
+}
+
+pub fn plain_cost_by(mission: &Mission, price: impl Fn(Score) -> u64 + Copy) -> Option<u64> {
+    plain_cost_from(mission, price, mission.start(), 0)
 }

@@ -58,7 +58,7 @@ proptest! {
     fn every_store_and_method_agrees_with_a_plain_search(mission in roomy_mission(8, 6, 2), weights in weights()) {
         let mission = mission.under(Rules::Safe);
         let expected = plain_safe_cost(&mission, weights);
-        for store in [Store::Bits, Store::Packed, Store::Hash] {
+        for store in [Store::Bits, Store::Scan, Store::Packed, Store::Hash] {
             if store != Store::Bits || Wave::takes(weights) {
                 let options = Options { method: Method::Exact, store, ..Options::default() };
                 prop_assert_eq!(solve_with(&mission, weights, options, 2).cost, expected, "{}", store);
@@ -77,7 +77,7 @@ fn gives_the_known_optima() {
     for row in fs::read_to_string(root().join("maps/safe-answers.tsv")).unwrap().lines().skip(1) {
         let cells: Vec<&str> = row.split('\t').collect();
         for (objective, cost) in [("steps", cells[1]), ("fuel", cells[2])] {
-            for store in ["bits", "packed"] {
+            for store in ["bits", "scan", "packed"] {
                 let job =
                     format!("maps/{} --safe --minimize {objective} --store {store}", cells[0]);
                 let report = json(&solve_json(&job).assert());

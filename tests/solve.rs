@@ -43,7 +43,7 @@ fn names_the_target_that_is_sealed_off() {
 #[test]
 fn picks_the_store_by_the_weights_in_lowest_terms() {
     for (weights, store, cost) in
-        [("--step-cost=1000", "bits", 284_000), ("--wall-cost=1000", "packed", 144_315)]
+        [("--step-cost=1000", "bits", 284_000), ("--wall-cost=1000", "scan", 144_315)]
     {
         let report = json(&lander().args(["solve", "maps/shafts.txt", "--json", weights]).assert());
         assert_eq!((&report["store"], &report["cost"]), (&store.into(), &cost.into()));
@@ -70,7 +70,7 @@ fn costs_beyond_32_bits_do_not_wrap() {
 fn refuses_options_that_cannot_work_and_says_why() {
     let crowded = format!("16 1\nO{}\n", "+".repeat(15));
     for (options, cause) in [
-        ("--store bits --wall-cost 1000", "--store packed"),
+        ("--store bits --wall-cost 1000", "--store scan"),
         ("--step-cost 0", "all zero"),
         ("--method exact", "at most 14 targets, and this map has 15; use --method auto"),
         ("--method rough --window 9", "cannot use --window"),
