@@ -82,9 +82,11 @@ impl Phase {
     }
 }
 
-/// Whether the wave is as fast as the scan. A price on both steps and fuel spreads its planes thin.
-fn suits_wave(weights: Weights) -> bool {
-    Wave::takes(weights) && weights.step().min(weights.fuel()) == 0
+/// Whether the wave is the better for a proof of this `work`. A price on both steps and fuel spreads
+/// its planes thin. By fuel it starts the quicker, but a large front spills far more than the scan.
+fn suits_wave(weights: Weights, work: Option<u64>) -> bool {
+    let is_small = work.is_some_and(|work| work <= SLOW_WAVE_WORK);
+    Wave::takes(weights) && (weights.fuel() == 0 || weights.step() == 0 && is_small)
 }
 
 /// The phases for one mission.
@@ -102,13 +104,16 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Schedule {
+        let proof_work = exact::work(mission);
         let store = match options.store {
-            Store::Auto if suits_wave(weights) && options.ties.is_empty() => Store::Bits,
+            Store::Auto if suits_wave(weights, proof_work) && options.ties.is_empty() => {
+                Store::Bits
+            }
             Store::Auto => Store::Scan,
             store => store,
         };
         let (rules, targets) = (mission.rules(), mission.targets().len());
-        Schedule { options, weights, store, rules, targets, proof_work: exact::work(mission) }
+        Schedule { options, weights, store, rules, targets, proof_work }
     }
 
     pub fn round(&self, round: u32) -> Vec<Phase> {
@@ -235,12 +240,14 @@ impl Schedule {
         let work = self.proof_work.unwrap_or(u64::MAX);
         let mut phases = Vec::new();
         if self.store == Store::Scan {
-            // Its cost also sets the scan's lanes, so every size of map has one.
-            phases.extend(self.options.from.is_none().then_some(Phase::EstimateOrder));
+            // Its cost sets the scan's lanes and rules out dear hits. By fuel alone any will do.
+            let (needs_flight, prunes) =
+                (self.options.from.is_none(), self.weights != Weights::FUEL);
+            phases.extend(needs_flight.then_some(Phase::EstimateOrder));
             phases.extend(
-                (self.options.from.is_none() && work > SLOW_BEAM_WORK).then_some(Phase::Rough),
+                (needs_flight && (!prunes || work > SLOW_BEAM_WORK)).then_some(Phase::Rough),
             );
-            phases.push(Phase::Beam { width: self.beam_like(FIRST_BEAM) });
+            phases.extend(prunes.then_some(Phase::Beam { width: self.beam_like(FIRST_BEAM) }));
         } else if work > SMALL_WORK && self.store != Store::Hash {
             let prunes = self.store == Store::Bits && self.weights.step() > 0;
             let is_slow = self.store == Store::Packed
