@@ -12,4 +12,5 @@ mod task;
 pub mod tour;
 
 pub use options::{Method, Options, Quantity, Store};
+pub use ranking::Ranking;
 pub use task::{NoFlight, Task};

@@ -9,7 +9,7 @@ use super::{Plan, Record};
 use crate::bounds::{ClimbBound, Corners, Distances, StepBound};
 use crate::methods::auto::{Phase, Schedule};
 use crate::methods::improve::{WINDOW_STATES, states_for};
-use crate::methods::{Store, corridor, exact};
+use crate::methods::{Ranking, Store, Task, corridor, exact};
 use crate::model::{Course, Stage, Stages, State};
 use crate::scan::{Prices, Scan, Size};
 use crate::wave::Tile;
@@ -59,6 +59,8 @@ pub struct Extent {
     /// The tiles, over all stages, that a proof enters, and the most that it has not left behind.
     /// `None` if nothing is known of what it prunes.
     proof: Option<(u64, u64)>,
+    /// The limit of a proof by the scan, if that is known.
+    limit: Option<Cost>,
 }
 
 impl Extent {
@@ -66,7 +68,11 @@ impl Extent {
     pub fn most(mission: &Mission) -> Extent {
         let (cave, stops) = (mission.cave(), mission.targets().len() as u64 + 1);
         let straight = (cave.width() + cave.height()) as u64 * stops.isqrt();
-        Extent { route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64), proof: None }
+        Extent {
+            route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64),
+            proof: None,
+            limit: None,
+        }
     }
 
     /// Measures the route, as far as `run`'s budget allows.
@@ -74,9 +80,9 @@ impl Extent {
         self.or_if_short(self.routed(mission, run))
     }
 
-    /// The same as if pruning left nothing of `plan`'s proof, if that is one that prunes.
+    /// The same as if pruning left nothing of `plan`'s proof, if a first flight decides its size.
     pub fn hoping(self, plan: &Plan) -> Extent {
-        Extent { proof: prunes(plan).then_some((0, 0)), ..self }
+        if prunes(plan) { Extent { proof: Some((0, 0)), limit: Some(0), ..self } } else { self }
     }
 
     /// Counts what the flight in `record` leaves of `plan`'s proof. An empty record first gets the
@@ -107,18 +113,20 @@ impl Extent {
         if record.method().is_none() {
             Solver::new(plan, record).first_flight(run)?;
         }
-        let Some(cost) = record.cost() else {
+        let Some(known) = record.score() else {
             return Ok(Extent { proof: record.no_flight().map(|_| (0, 0)), ..self });
         };
         let course = Course::new(record.mission, stages, plan.weights);
-        let most_steps = cost / Cost::from(plan.weights.step());
-        Ok(Extent { proof: Some(tiles_within(most_steps, &course, run)?), ..self })
+        let most_steps = plan.weights.of(known).checked_div(plan.weights.step().into());
+        let proof = most_steps.map(|steps| tiles_within(steps, &course, run)).transpose()?;
+        let Schedule { weights, ref options, .. } = plan.schedule;
+        let ranking = Ranking::new(&Task { mission: record.mission, weights, options, run }, known);
+        Ok(Extent { proof, limit: ranking.ok().map(|ranking| ranking.prices.of(known)), ..self })
     }
 }
 
 fn prunes(Plan { schedule, weights }: &Plan) -> bool {
-    weights.step() > 0
-        && schedule.store != Store::Hash
+    (schedule.store == Store::Scan || weights.step() > 0 && schedule.store != Store::Hash)
         && schedule.sure_phases().any(|phase| phase.is_proof())
 }
 
@@ -259,7 +267,7 @@ impl<'a> Sizes<'a> {
             ),
             Phase::ScanTube { width } => {
                 let (size, radius) =
-                    (self.scan_size(), u64::from(corridor::tube_radius(width, Store::Scan)));
+                    (self.scan_size(None), u64::from(corridor::tube_radius(width, Store::Scan)));
                 // A stretch goes up to 150 squares, and its stages overlap.
                 let blocks =
                     (size.blocks * stops).min(400 * (2 * radius + 14) * 100 / size.block_pixels);
@@ -273,17 +281,22 @@ impl<'a> Sizes<'a> {
         }
     }
 
-    fn scan_size(&self) -> Size {
+    fn scan_size(&self, known_limit: Option<Cost>) -> Size {
         let (schedule, steps) = (self.schedule, self.steps);
         let has_ties = !schedule.options.ties.is_empty() || schedule.weights == Weights::WALLS;
         let limit =
             Prices::from(schedule.weights).of(Score { steps, fuel: steps, wall_hits: steps / 8 });
-        Scan::size(self.mission.cave(), if has_ties { Cost::MAX } else { limit })
+        Scan::size(
+            self.mission.cave(),
+            known_limit.unwrap_or(if has_ties { Cost::MAX } else { limit }),
+        )
     }
 
     /// A scan of so many `blocks`, beside `more` bytes.
     fn scan(&self, size: &Size, blocks: u64, more: u64) -> Footprint {
-        let pages = blocks * size.block_pages.iter().sum::<u64>() + size.walk_pages;
+        // Once it is large, no more than one stage in two is in work.
+        let ([kept, in_work], live) = (size.block_pages, blocks.min(10_000 + blocks / 2));
+        let pages = blocks * kept + (live * in_work).max(size.walk_pages);
         let index = blocks * TABLE_BYTES + pages * INDEX_BYTES;
         Footprint::new(more + self.threads * size.thread_bytes + index + 2 * MIB, pages * PAGE)
     }
@@ -315,7 +328,7 @@ impl<'a> Sizes<'a> {
             Store::Packed => (squares * SQUARE_BYTES / PAGE, 0),
             Store::Scan => {
                 // A block that is entered at all can have as few as a third of its tiles entered.
-                let size = self.scan_size();
+                let size = self.scan_size(self.extent.limit);
                 return self.scan(
                     &size,
                     (size.blocks * stages).min(3 * entered * 512 / size.block_pixels + 64),
