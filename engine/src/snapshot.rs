@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use byteorder::{LE, ReadBytesExt, WriteBytesExt};
 
 use crate::Halt;
-use crate::memory::{Block, Budget, PAGE_BYTES, Page, Stream};
+use crate::memory::{Block, BlockWriter, Budget, CompressedPage, PAGE_BYTES, Page, Stream};
 
 /// The answer to saved bytes that no search could have written.
 pub(crate) fn damaged() -> Halt {
@@ -55,6 +55,11 @@ impl<'a> Encoder<'a> {
         write_block(self.writer, &self.buffer[..len])
     }
 
+    /// A page as it is compressed.
+    pub fn compressed(&mut self, page: &CompressedPage) -> Result<(), Halt> {
+        self.block(&page.0)
+    }
+
     pub(crate) fn stream(&mut self, stream: &Stream) -> Result<(), Halt> {
         self.list(0..stream.blocks(), |this, block| {
             write_block(this.writer, stream.copy(block, &mut this.buffer)?)
@@ -98,6 +103,12 @@ impl<'a> Decoder<'a> {
         let bytes = self.buffer.get_mut(..len).ok_or_else(damaged)?;
         self.reader.read_exact(bytes)?;
         Ok(bytes)
+    }
+
+    /// The next compressed page, which is given to `writer`.
+    pub fn compressed(&mut self, writer: &mut BlockWriter) -> Result<CompressedPage, Halt> {
+        let budget = self.budget;
+        writer.write(&[self.bytes()?], budget).map(CompressedPage)
     }
 
     /// The next page.

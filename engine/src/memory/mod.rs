@@ -11,6 +11,7 @@
 
 mod block;
 mod budget;
+mod compressed;
 mod frames;
 mod ledger;
 mod page;
@@ -22,6 +23,7 @@ mod watch;
 
 pub use block::{Block, BlockWriter};
 pub use budget::{Budget, Reservation};
+pub use compressed::CompressedPage;
 pub use page::{PAGE_BYTES, Page, PinMut, PinRef};
 pub use spill::{Spill, SpillError};
 pub use spill_file::SpillStats;

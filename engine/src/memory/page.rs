@@ -37,6 +37,11 @@ impl Page {
         Cell::new(&budget.0, |_| ()).map(Page)
     }
 
+    /// Whether it has a clone.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     /// Brings the page into RAM if need be, and holds it there for reading.
     #[inline]
     pub fn pin(&self) -> Result<PinRef<'_>, Halt> {

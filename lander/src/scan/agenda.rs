@@ -5,13 +5,15 @@
 //! way undoes later, and a narrow one would sweep a room for each small gain. A pass of each
 //! heading can run at once, since in a tall cave each strip of a pass waits for the one before.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use engine::memory::{Budget, Reservation, map_bytes};
+use engine::memory::{BlockWriter, Budget, Page, Reservation, map_bytes};
 use engine::snapshot::{Decoder, Encoder, ensure};
 use engine::{Cost, Halt};
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
+use super::pages::{Pages, Slot, Stored};
 use super::rooms::{Block, Cell, Heading, Room, Rooms};
 use super::tables::{Pending, Table};
 use crate::model::Stage;
@@ -52,6 +54,8 @@ pub struct Agenda {
     running: Vec<(Room, Heading, Cost)>,
     /// The rooms that have turning states, each with the lead at its last sweep.
     in_work: FxHashMap<Room, Cost>,
+    /// The blocks of the rooms that have left that list, whose inlets are still to be compressed.
+    pub retired: VecDeque<Block>,
     /// By heading.
     passes: [Pass; 2],
     last_begun: Heading,
@@ -60,6 +64,33 @@ pub struct Agenda {
     /// How far a pass reaches below the lead.
     span: Cost,
     memory: Reservation,
+}
+
+/// The page in which to raise an inlet of `cell`.
+pub fn inlet_page(
+    agenda: &Mutex<Agenda>,
+    cell: Cell,
+    slot: Slot,
+    budget: &Budget,
+) -> Result<Page, Halt> {
+    let mut agenda = agenda.lock();
+    loop {
+        let table = agenda.table(cell.block())?;
+        let revision = table.revision;
+        let stored = match table.inlets.holding(slot) {
+            Stored::Open(page) => {
+                table.revision = revision.wrapping_add(1);
+                return Ok(page.clone());
+            }
+            stored => stored.clone(),
+        };
+        // A new page may have to wait for the disk, so it is made without the lock.
+        let page = MutexGuard::unlocked(&mut agenda, || stored.open(budget))?;
+        let table = agenda.table(cell.block())?;
+        if table.revision == revision {
+            *table.inlets.holding(slot) = Stored::Open(page);
+        }
+    }
 }
 
 impl Agenda {
@@ -72,6 +103,7 @@ impl Agenda {
             waiting: Default::default(),
             running: Vec::new(),
             in_work: FxHashMap::default(),
+            retired: VecDeque::new(),
             passes: [Pass { front: 0, due: Cost::MAX }; 2],
             last_begun: Heading::Left,
             last_lead: Cost::MAX,
@@ -179,7 +211,8 @@ impl Agenda {
             let is_in_work = lead.saturating_sub(self.last_lead) < self.span / 8
                 || self.waiting.iter().any(|rooms| rooms.contains_key(room));
             for block in room.blocks().filter(|_| !is_in_work) {
-                self.tables.entry(block).and_modify(|table| table.turning = Default::default());
+                self.tables.entry(block).and_modify(|table| table.turning = Pages::default());
+                self.retired.push_back(block);
             }
             is_in_work
         });
@@ -219,6 +252,31 @@ impl Agenda {
         self.in_work.insert(room, self.last_lead);
     }
 
+    /// Compresses the inlets of one retired block, unless work on it has begun again. That is done
+    /// without the lock.
+    pub fn compress_next(
+        agenda: &mut MutexGuard<Agenda>,
+        writer: &mut BlockWriter,
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let Some(block) = agenda.retired.pop_front() else { return Ok(()) };
+        let is_in_work = |room| {
+            agenda.in_work.contains_key(&room)
+                || agenda.waiting.iter().any(|rooms| rooms.contains_key(&room))
+                || agenda.running.iter().any(|&(own, ..)| own == room)
+        };
+        if let Some(Table { inlets, revision, .. }) = agenda.tables.get(&block)
+            && !inlets.are_shared()
+            && !agenda.rooms.holding(block).is_some_and(is_in_work)
+        {
+            let (mut inlets, revision) = (inlets.clone(), *revision);
+            MutexGuard::unlocked(agenda, || inlets.compress(writer, budget))?;
+            let table = agenda.tables.get_mut(&block).filter(|table| table.revision == revision);
+            table.into_iter().for_each(|table| table.inlets = std::mem::take(&mut inlets));
+        }
+        Ok(())
+    }
+
     /// Frees all that the way back does not need.
     pub fn finish(&mut self) {
         self.tables.values_mut().for_each(|table| table.turning = Default::default());
@@ -234,11 +292,12 @@ impl Agenda {
 
     pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
         (self.tables, self.waiting, self.in_work, self.best) = Default::default();
+        let mut writer = BlockWriter::default();
         saved.list(|saved| {
             let stage = Stage(saved.number()? as u16);
             let block =
                 Block { stage, strip: saved.number()? as i32, band: saved.number()? as i32 };
-            let (room, table) = (self.rooms.holding(block), Table::restore(saved)?);
+            let (room, table) = (self.rooms.holding(block), Table::restore(saved, &mut writer)?);
             ensure(room.is_some() && stage <= self.done)?;
             let (pending, best_inlet) = (table.pending, table.best_inlet);
             self.in_work.extend(room.filter(|_| !table.turning.is_empty()).zip(Some(Cost::MAX)));

@@ -11,6 +11,7 @@
 
 mod agenda;
 mod lanes;
+mod pages;
 mod rooms;
 mod search;
 mod setting;

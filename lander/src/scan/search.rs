@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 
-use engine::memory::Page;
+use engine::memory::BlockWriter;
 use engine::snapshot::{Decoder, Encoder};
 use engine::{Cost, Halt, Outcome, Resumable, Run};
 use parking_lot::{Condvar, Mutex};
@@ -10,15 +10,17 @@ use parking_lot::{Condvar, Mutex};
 use super::Setting;
 use super::agenda::Agenda;
 use super::lanes::Width;
+use super::pages::{PAGES, Slot};
 use super::rooms::{Cell, Heading, Rooms, STRIP};
 use super::sweep::{Output, Scratch, SweepWork};
-use super::tables::{PAGES, Slot};
 use super::walk::walk;
 use crate::model::Stage;
 use crate::world::{Cave, Jets, MAX_SPEED, Robot, Score};
 
 /// The span of slack that a pass takes, in steps with one jet on.
 const SPAN_STEPS: u64 = 64;
+/// Threads compress retired blocks when they have no room to sweep, or when so many are waiting.
+const MOST_RETIRED: usize = 64;
 
 /// The size of a scan.
 pub struct Size {
@@ -57,9 +59,8 @@ impl<'a> Scan<'a> {
         let ((cell, lane), slack) =
             (Cell::holding(position, Stage::FIRST, width), setting.full_slack());
         let slot = Slot::entry(cell, velocity.x);
-        let page =
-            agenda.table(cell.block())?.inlets.page_or(slot, || Page::zeroed(run.budget()))?;
-        slot.pin_mut(page)?[(velocity.y + MAX_SPEED) as usize] =
+        agenda.table(cell.block())?.inlets.pin_mut(slot, run.budget())?
+            [(velocity.y + MAX_SPEED) as usize] =
             width.line(|own| if own as usize == lane { slack as i64 } else { 0 });
         agenda.enter(cell, Heading::of(velocity.x), slack);
         Ok(Scan { setting, agenda: agenda.into(), failure: None, run })
@@ -109,13 +110,18 @@ impl<'a> Scan<'a> {
     fn work(&self, changed: &Condvar, stop: &Mutex<Option<Halt>>, run: &Run) -> Result<(), Halt> {
         let (setting, budget) = (&self.setting, run.budget());
         let (mut scratch, mut agenda) = (Scratch::new(budget), self.agenda.lock());
+        let mut writer = BlockWriter::default();
         while stop.lock().is_none() {
             run.check()?;
-            let Some(mut work) = agenda.assign()? else {
-                if !agenda.is_running() {
+            let is_behind = agenda.retired.len() > MOST_RETIRED;
+            let Some(mut work) = (if is_behind { None } else { agenda.assign()? }) else {
+                if !is_behind && !agenda.is_running() {
                     break;
+                } else if agenda.retired.is_empty() {
+                    changed.wait(&mut agenda);
+                } else {
+                    Agenda::compress_next(&mut agenda, &mut writer, budget)?;
                 }
-                changed.wait(&mut agenda);
                 continue;
             };
             changed.notify_all();

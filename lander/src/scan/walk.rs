@@ -12,9 +12,10 @@ use itertools::{Itertools, iproduct};
 use super::Setting;
 use super::agenda::{Agenda, Assignment};
 use super::lanes::{Speeds, Width};
+use super::pages::{Pages, Slot};
 use super::rooms::{Cell, Heading, Room, STRIP};
 use super::sweep::{Output, Scratch, SweepWork};
-use super::tables::{Pages, Slot, Table};
+use super::tables::Table;
 use crate::model::{Stage, State};
 use crate::wave::{Motion, ORIGINS};
 use crate::world::{Jets, MAX_SPEED, Position, Robot, Score, Terrain, Velocity};
@@ -91,7 +92,7 @@ impl Walker<'_> {
         for (reach, sweeps) in TRIES {
             let rooms = origins.iter().filter_map(|origin| self.room_near(origin.state, reach));
             for room in rooms.dedup() {
-                let mut review = Review::new(self, room, end);
+                let mut review = Review::new(self, room, end)?;
                 for _ in 0..sweeps {
                     if !review.sweep(scratch)? {
                         break;
@@ -177,10 +178,10 @@ struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    fn new(walker: &'a Walker<'a>, room: Room, end: Place) -> Review<'a> {
+    fn new(walker: &'a Walker<'a>, room: Room, end: Place) -> Result<Review<'a>, Halt> {
         let table = |block| walker.agenda.tables.get(&block).map(Table::afresh).unwrap_or_default();
         let heading = Heading::of(end.state.robot.velocity.x).reversed();
-        let work = Assignment {
+        let mut work = Assignment {
             room,
             heading,
             tables: room.blocks().map(table).collect(),
@@ -188,13 +189,14 @@ impl<'a> Review<'a> {
             least: end.slack,
             urgent: 0,
         };
-        Review {
+        work.tables.iter_mut().try_for_each(|table| table.inlets.expand(walker.run.budget()))?;
+        Ok(Review {
             walker,
             work,
             log: vec![Pages::default(); room.bands().len()],
             start: end,
             failure: RefCell::default(),
-        }
+        })
     }
 
     /// Sweeps the other way than last time, unless nothing can improve.

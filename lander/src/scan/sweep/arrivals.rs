@@ -1,13 +1,14 @@
 //! The first half of a step's work: the states that come to a cell, and where they are sent.
 
-use engine::memory::Page;
 use engine::{Cost, Halt};
 
 use super::columns::MARGIN;
 use super::state::{Output, Sweep, TOP, vertical};
+use crate::scan::agenda::inlet_page;
 use crate::scan::lanes::{Lanes, Speeds, UNREACHED};
+use crate::scan::pages::Slot;
 use crate::scan::rooms::{Cell, Heading};
-use crate::scan::tables::{Pending, Slot};
+use crate::scan::tables::Pending;
 use crate::wave::Vectors;
 use crate::world::{Position, SQUARE_PIXELS};
 
@@ -184,15 +185,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         let (Output::Agenda(agenda), true) = (&self.output, lanes.top_of(states) >= floor) else {
             return Ok(());
         };
-        let known = agenda.lock().table(cell.block())?.inlets.page(slot).cloned();
-        // A new page may have to wait for the disk, so it is made without the lock.
-        let page = known.map_or_else(
-            || {
-                let page = Page::zeroed(self.budget)?;
-                agenda.lock().table(cell.block())?.inlets.page_or(slot, || Ok(page)).cloned()
-            },
-            Ok,
-        )?;
+        let page = inlet_page(agenda, cell, slot, self.budget)?;
         let gain = lanes.raise_all(&mut *slot.pin_mut(&page)?, states);
         if gain >= floor {
             agenda.lock().enter(cell, Heading::of(speed), gain);

@@ -12,8 +12,9 @@ use crate::model::Stage;
 use crate::scan::Setting;
 use crate::scan::agenda::{Agenda, Assignment};
 use crate::scan::lanes::{Lanes, Line, Speeds};
+use crate::scan::pages::Pages;
 use crate::scan::rooms::Cell;
-use crate::scan::tables::{Pages, Table};
+use crate::scan::tables::Table;
 use crate::world::{MAX_SPEED, SQUARE_PIXELS, Square, Velocity};
 
 /// The top speed. Within a sweep, horizontal speeds count in its heading.

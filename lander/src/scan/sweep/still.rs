@@ -8,8 +8,9 @@ use super::columns::MARGIN;
 use super::state::{SPAN, Scratch, Sweep, TOP, vertical};
 use crate::model::Walls;
 use crate::scan::lanes::{Lanes, Line, UNREACHED, first_lanes};
+use crate::scan::pages::Slot;
 use crate::scan::rooms::{Cell, Heading};
-use crate::scan::tables::{Pending, Slot};
+use crate::scan::tables::Pending;
 use crate::wave::Vectors;
 use crate::world::{MAX_SPEED, Position};
 
