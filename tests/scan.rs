@@ -142,6 +142,13 @@ fn the_flight_is_the_same_whatever_the_threads_the_vectors_the_budget_and_the_st
     assert!(stops.iter().any(Halt::is_shortage) && stops.contains(&Halt::TimeLimit));
 }
 
+/// Its first rooms are left behind and compressed long before the way back needs them.
+#[test]
+fn a_long_cave_gives_the_optimum_of_the_wave() {
+    let recipe = Recipe { width: 300, height: 14, targets: 1, seed: 5, style: Style::Caves };
+    agrees_with_the_wave(&recipe.generate().unwrap(), [0, 1, 0], 1).unwrap();
+}
+
 #[test]
 fn a_list_is_optimal_only_once_its_ties_are_settled() {
     let report =

@@ -1,7 +1,7 @@
 //! The budget, pages and their spill.
 
 use engine::Halt;
-use engine::memory::{Budget, PAGE_BYTES, Page, Spill, Stream};
+use engine::memory::{BlockWriter, Budget, CompressedPage, PAGE_BYTES, Page, Spill, Stream};
 use rayon::prelude::*;
 
 const MIB: usize = 1 << 20;
@@ -88,4 +88,17 @@ fn a_stream_gives_back_its_records_in_order() {
     };
     stream.drain_blocks(append).unwrap();
     assert!(read == expected);
+}
+
+#[test]
+fn a_page_is_compressed_if_that_saves_room_and_comes_back_whole() {
+    let (budget, mut writer) = (Budget::unlimited(), BlockWriter::default());
+    let expanded = [1, 0x9e37_79b9_7f4a_7c15_u64].map(|factor| {
+        let page = Page::zeroed(&budget).unwrap();
+        let byte = |index: u64| (index.wrapping_pow(3).wrapping_mul(factor) >> 44) as u8;
+        page.pin_mut().unwrap().iter_mut().zip(0..).for_each(|(own, index)| *own = byte(index));
+        let compressed = CompressedPage::new(&page, &mut writer, &budget).unwrap()?;
+        Some(*compressed.expand(&budget).unwrap().pin().unwrap() == *page.pin().unwrap())
+    });
+    assert_eq!(expanded, [Some(true), None]);
 }

@@ -18,7 +18,7 @@ use crate::model::Stage;
 use crate::world::{Cave, Jets, MAX_SPEED, Robot, Score};
 
 /// The span of slack that a pass takes, in steps with one jet on.
-const SPAN_STEPS: u64 = 64;
+const SPAN_STEPS: u64 = 48;
 /// Threads compress retired blocks when they have no room to sweep, or when so many are waiting.
 const MOST_RETIRED: usize = 64;
 
