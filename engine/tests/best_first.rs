@@ -1,9 +1,13 @@
 //! `best_first` on both stores.
 
-use std::sync::atomic::Ordering;
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use engine::store::{HashStore, PackedStore};
-use engine::{Cost, DEAD_END, Halt, Outcome, Path, Run, best_first};
+use engine::{
+    Cost, DEAD_END, Halt, Link, Linked, Numbered, Outcome, Path, Problem, Run, best_first,
+};
 use proptest::prelude::*;
 
 use crate::graph::{Graph, seeded};
@@ -12,6 +16,7 @@ fn on_both_stores(graph: &Graph) -> [Result<Option<Path<usize>>, Halt>; 2] {
     let run = Run::default();
     let hashed = best_first(graph, &mut HashStore::new(&run), &run);
     let packed = best_first(graph, &mut PackedStore::new(graph, &run), &run);
+    assert_eq!(PackedStore::new(graph, &run).search(graph, &run), packed);
     [hashed, packed].map(Outcome::into_result)
 }
 
@@ -77,4 +82,92 @@ fn a_search_that_has_lost_states_or_ended_gives_no_second_answer() {
     let mut store = PackedStore::new(&graph, &run);
     assert!(matches!(best_first(&graph, &mut store, &run), Outcome::Solved(Path { cost: 3, .. })));
     assert!(matches!(best_first(&graph, &mut store, &run).into_result(), Err(Halt::Contract(_))));
+}
+
+/// The start leads to each of the `LEAVES`, and a closure gives each leaf's move to itself a cost.
+struct Star<F> {
+    goals: [u64; 2],
+    cost: F,
+}
+
+const LEAVES: u64 = 4000;
+
+impl<F: Fn(u64) -> Cost> Problem for Star<F> {
+    type State = u64;
+
+    fn start(&self) -> u64 {
+        0
+    }
+
+    fn successors(&self, &node: &u64, mut visit: impl FnMut(u64, Cost)) {
+        match node {
+            0 => (1..=LEAVES).for_each(|leaf| visit(leaf, 1)),
+            leaf => visit(leaf, (self.cost)(leaf)),
+        }
+    }
+
+    fn is_goal(&self, node: &u64) -> bool {
+        self.goals.contains(node)
+    }
+}
+
+impl<F: Fn(u64) -> Cost> Numbered for Star<F> {
+    const REGION_STATES: usize = 1;
+
+    fn number(&self, node: &u64) -> u64 {
+        node << 16
+    }
+
+    fn state(&self, number: u64) -> u64 {
+        number >> 16
+    }
+}
+
+impl<F: Fn(u64) -> Cost> Linked for Star<F> {
+    fn link(&self, _: &u64, _: &u64) -> Link {
+        Link::default()
+    }
+
+    fn unlink(&self, _: &u64, _: Link) -> u64 {
+        0
+    }
+}
+
+fn on_threads(count: usize) -> Run {
+    Run::default().with_threads(count.try_into().unwrap()).unwrap()
+}
+
+#[test]
+fn a_packed_search_uses_every_thread() {
+    let (run, seen) = (on_threads(3), AtomicUsize::new(0));
+    let wait_for_all = |_| {
+        let thread = 1 << rayon::current_thread_index().unwrap();
+        if seen.fetch_or(thread, Ordering::Relaxed) != 0b111 {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        1
+    };
+    let star = Star { goals: [u64::MAX; 2], cost: wait_for_all };
+    assert_eq!(PackedStore::new(&star, &run).search(&star, &run), Outcome::Impossible);
+    assert_eq!(seen.into_inner(), 0b111);
+}
+
+#[test]
+fn the_first_goal_or_failure_of_a_round_ends_it_on_any_threads() {
+    let solved = Ok(Some(Path { states: vec![0, 500], cost: 1 }));
+    for (overflow, expected) in [(2000, solved), (400, Err(Halt::CostOverflow))] {
+        let cost = |leaf| if leaf == overflow { Cost::MAX } else { 1 };
+        let star = Star { goals: [500, 3000], cost };
+        for run in (1..=4).map(on_threads) {
+            assert_eq!(PackedStore::new(&star, &run).search(&star, &run).into_result(), expected);
+        }
+    }
+}
+
+#[test]
+fn the_packed_store_takes_a_problem_that_is_not_sync() {
+    let (run, expanded) = (on_threads(2), Cell::new(0));
+    let star = Star { goals: [u64::MAX; 2], cost: |_| expanded.replace(expanded.get() + 1) };
+    assert_eq!(best_first(&star, &mut PackedStore::new(&star, &run), &run), Outcome::Impossible);
+    assert_eq!(expanded.get(), LEAVES);
 }

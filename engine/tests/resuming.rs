@@ -1,5 +1,6 @@
 //! Searches that are stopped, for every reason, and then go on.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -12,17 +13,21 @@ use proptest::prelude::*;
 use crate::graph::{Graph, seeded};
 
 const MIB: u64 = 1 << 20;
+const ROW: u64 = 2000;
 
 /// A line of states with leaps of uneven cost, spread so thinly that it takes many pages.
 struct Line<'a> {
     len: u64,
+    /// Whether the line is folded into rows, with moves from each to the next. That gives threads
+    /// many states of one cost to share, and many equally cheap paths to choose from.
+    is_folded: bool,
     /// The run to cancel, and the expansions that are left until then.
     fuse: (&'a Run, AtomicUsize),
 }
 
 impl<'a> Line<'a> {
     fn new(len: u64, run: &'a Run, expansions: usize) -> Line<'a> {
-        Line { len, fuse: (run, expansions.into()) }
+        Line { len, is_folded: false, fuse: (run, expansions.into()) }
     }
 
     fn moves(&self, state: u64) -> impl Iterator<Item = (u64, Cost)> {
@@ -42,11 +47,24 @@ impl Problem for Line<'_> {
     }
 
     fn successors(&self, &state: &u64, mut visit: impl FnMut(u64, Cost)) {
-        self.moves(state).for_each(|(next, cost)| visit(next, cost));
+        if !self.is_folded {
+            return self.moves(state).for_each(|(next, cost)| visit(next, cost));
+        }
+        let row = state / ROW;
+        if state == 0 {
+            (1..ROW).for_each(|next| visit(next, 0));
+        }
+        for (next, cost) in self.moves(state) {
+            visit((row + 1) * ROW + next * (next + 1) / 2 * 77 % 1999, row % 2 + cost / 7);
+        }
     }
 
     fn is_goal(&self, &state: &u64) -> bool {
-        state + 1 == self.len
+        if self.is_folded {
+            state + ROW >= self.len && state % 300 == 299
+        } else {
+            state + 1 == self.len
+        }
     }
 }
 
@@ -62,11 +80,11 @@ impl Numbered for Line<'_> {
 
 impl Linked for Line<'_> {
     fn link(&self, from: &u64, to: &u64) -> Link {
-        [(to - from) as u8, 0, 0]
+        [(to - from) as u8, ((to - from) >> 8) as u8, 0]
     }
 
     fn unlink(&self, to: &u64, link: Link) -> u64 {
-        to - u64::from(link[0])
+        to - u64::from(u16::from_le_bytes([link[0], link[1]]))
     }
 }
 
@@ -165,6 +183,25 @@ fn packed(len: u64, stops: &[Stop]) -> (Outcome<engine::Path<u64>>, usize) {
     through_stops(len, stops, new, |store, line, run| best_first(line, store, run))
 }
 
+/// After each stop it goes on with the next number of `threads`, where 0 stands for `best_first`.
+/// Also gives the states that were reported in all.
+fn folded(len: u64, stops: &[Stop], threads: &[usize]) -> (Outcome<engine::Path<u64>>, u64) {
+    let (searches, states) = (Cell::new(0), Cell::new(0));
+    let search = |store: &mut PackedStore, line: &Line, run: &Run| {
+        let expansions = line.fuse.1.load(Relaxed).saturating_mul(8);
+        let line = Line { is_folded: true, ..Line::new(len, run, expansions) };
+        let count = threads[searches.replace(searches.get() + 1) % threads.len()];
+        let outcome = match count.try_into() {
+            Ok(count) => store.search(&line, &run.clone().with_threads(count).unwrap()),
+            Err(_) => best_first(&line, store, run),
+        };
+        states.set(states.get() + run.progress().states);
+        outcome
+    };
+    let (outcome, _) = through_stops(len, stops, |line, run| PackedStore::new(line, run), search);
+    (outcome, states.get())
+}
+
 fn seeded_layers(run: &Run) -> Layers {
     let mut layers = Layers::new(run);
     layers.seed(at(0), 0, &[]).unwrap();
@@ -183,6 +220,15 @@ proptest! {
     #[test]
     fn a_packed_search_survives_every_stop(len in 5000..9000_u64, stops in prop::collection::vec(Stop::any(), 1..6)) {
         prop_assert_eq!(packed(len, &stops).0, packed(len, &[]).0);
+    }
+
+    #[test]
+    fn a_parallel_packed_search_survives_every_stop(
+        len in 10_000..14_000_u64,
+        stops in prop::collection::vec(Stop::any(), 1..6),
+        threads in prop::collection::vec(0..=4_usize, 6),
+    ) {
+        prop_assert_eq!(folded(len, &stops, &threads), folded(len, &[], &[0]));
     }
 
     #[test]
@@ -208,6 +254,19 @@ fn a_save_after_memory_ran_out_resumes_to_the_right_answer() {
     let (expected, _) = packed(20_000, &[]);
     for mebibytes in 8..40 {
         assert_eq!(packed(20_000, &[Stop::Memory { mebibytes }]), (expected.clone(), 1));
+    }
+}
+
+#[test]
+fn a_packed_search_finds_one_path_with_any_threads_and_budget() {
+    let spilling = [Stop::Cancelled { expansions: usize::MAX }];
+    for len in [16_000, 21_000] {
+        let expected = folded(len, &[], &[0]);
+        assert!(matches!(expected, (Outcome::Solved(_), 5000..)), "{expected:?}");
+        for threads in 1..=4 {
+            assert_eq!(folded(len, &[], &[threads]), expected);
+            assert_eq!(folded(len, &spilling, &[threads]), expected);
+        }
     }
 }
 

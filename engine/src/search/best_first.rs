@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use crate::outcome::add_costs;
 use crate::search::store::{HashStore, Store};
-use crate::{Halt, Outcome, Path, Problem, Run};
+use crate::{Cost, Halt, Outcome, Path, Problem, Run};
 
 /// Finds a cheapest path by [`best_first`] on a new [`HashStore`].
 pub fn solve<P: Problem<State: Hash + Eq>>(problem: &P, run: &Run) -> Outcome<Path<P::State>> {
@@ -20,7 +20,18 @@ pub fn best_first<P: Problem, S: Store<P>>(
     store: &mut S,
     run: &Run,
 ) -> Outcome<Path<P::State>> {
-    let result = store.ending().clone().map_or_else(|| search(problem, store, run), Err);
+    best_first_with(problem, store, run, |_| Ok(()))
+}
+
+/// The same, with a chance for the store to expand states by itself before each pop.
+pub(crate) fn best_first_with<P: Problem, S: Store<P>>(
+    problem: &P,
+    store: &mut S,
+    run: &Run,
+    before_pop: impl Fn(&mut S) -> Result<(), Halt>,
+) -> Outcome<Path<P::State>> {
+    let result =
+        store.ending().clone().map_or_else(|| search(problem, store, run, before_pop), Err);
     *store.ending() = match &result {
         Ok(Some(_)) => Some(Halt::Contract("the store's search has ended already")),
         Ok(None) => None,
@@ -35,22 +46,41 @@ fn search<P: Problem, S: Store<P>>(
     problem: &P,
     store: &mut S,
     run: &Run,
+    before_pop: impl Fn(&mut S) -> Result<(), Halt>,
 ) -> Result<Option<Path<P::State>>, Halt> {
     store.seed(problem);
-    while let Some((state, cost)) = store.pop(problem, run)? {
+    loop {
+        before_pop(store)?;
+        let Some((state, cost)) = store.pop(problem, run)? else { return Ok(None) };
         if problem.is_goal(&state) {
             return Ok(Some(Path { states: store.path_to(problem, state, run)?, cost }));
         }
-        let mut dearest = 0;
-        problem.successors(
+        expand(
+            problem,
             &state,
+            cost,
             #[inline(always)]
-            |next, move_cost| {
-                dearest = move_cost.max(dearest);
-                store.push(problem, &state, next, cost.saturating_add(move_cost));
-            },
-        );
-        add_costs(cost, dearest)?;
+            |next, cost| store.push(problem, &state, next, cost),
+        )?;
     }
-    Ok(None)
+}
+
+/// Calls `push` with each successor of `state` and its cost from the start, given that of `state`.
+#[inline(always)]
+pub(crate) fn expand<P: Problem>(
+    problem: &P,
+    state: &P::State,
+    cost: Cost,
+    mut push: impl FnMut(P::State, Cost),
+) -> Result<(), Halt> {
+    let mut dearest = 0;
+    problem.successors(
+        state,
+        #[inline(always)]
+        |next, move_cost| {
+            dearest = move_cost.max(dearest);
+            push(next, cost.saturating_add(move_cost));
+        },
+    );
+    add_costs(cost, dearest).map(drop)
 }

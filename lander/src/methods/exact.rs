@@ -3,7 +3,7 @@
 use engine::anytime::{Context, Solution};
 use engine::layered::KeepAll;
 use engine::store::PackedStore;
-use engine::{Cost, Halt, Outcome, Path, best_first};
+use engine::{Cost, Halt, Outcome, Path};
 
 use super::ranking::{Ranking, state_count};
 use super::{NoFlight, Store, Task};
@@ -78,7 +78,7 @@ fn by_states(
         engine::solve(space, context.run)
     } else {
         let mut store = PackedStore::new(space, context.run);
-        context.search(&mut store, |store, run| best_first(space, store, run))?
+        context.search(&mut store, |store, run| store.search(space, run))?
     };
     let path = conclude(outcome, |path| path.cost, context)?;
     path.map(|Path { states, .. }| space.course.jets_along(&states)).transpose()

@@ -1,5 +1,9 @@
 //! The arrays of 3 bytes a state, one for each region, laid end to end across pages.
 
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
+
 use super::entry::{Entries, Entry};
 use super::settled::Slot;
 use crate::memory::{Budget, PAGE_BYTES, Page, PinMut, Stream};
@@ -18,87 +22,95 @@ const JOURNAL_BYTES: u64 = 2 << 20;
 /// A link is written once, and read only for the final path. So once pages have begun to spill,
 /// writes wait in journals, and a cold array comes back for thousands of them at a time.
 pub(super) struct Links {
-    pages: Vec<Option<Page>>,
-    journals: Vec<Stream>,
+    pages: Vec<OnceLock<Page>>,
+    journals: Vec<Mutex<Stream>>,
+    has_spilled: bool,
     pub region_states: usize,
     pub budget: Budget,
 }
 
 impl Links {
     pub fn new(region_states: usize, budget: &Budget) -> Links {
-        Links { pages: Vec::new(), journals: Vec::new(), region_states, budget: budget.clone() }
+        let (pages, journals) = (Vec::new(), Vec::new());
+        Links { pages, journals, has_spilled: false, region_states, budget: budget.clone() }
     }
 
-    pub fn write(&mut self, slot: Slot, entries: &[Entry]) -> Result<(), Halt> {
-        if self.budget.spill_stats().peak_bytes == 0 {
+    /// Prepares for writes to the first `slots` arrays. Their pages are made on first touch.
+    pub fn grow(&mut self, slots: usize) {
+        self.pages.resize_with(self.most_pages(slots), OnceLock::new);
+        self.journals
+            .resize_with(slots.div_ceil(ARRAYS_IN_GROUP), || Stream::new(&self.budget).into());
+        self.has_spilled = self.budget.spill_stats().peak_bytes > 0;
+    }
+
+    pub fn write(&self, slot: Slot, entries: &[Entry]) -> Result<(), Halt> {
+        if !self.has_spilled {
             return self.write_now(slot, entries);
         }
-        let group = slot.0 as usize / ARRAYS_IN_GROUP;
-        if self.journals.len() <= group {
-            self.journals.resize_with(group + 1, || Stream::new(&self.budget));
-        }
-        Entries { region: slot.0.into(), entries }.write(&mut self.journals[group])?;
-        if self.journals[group].size() >= JOURNAL_BYTES {
-            self.apply_journal(group)?;
-        }
-        Ok(())
+        let mut journal = self.journal(slot).lock();
+        Entries { region: slot.0.into(), entries }.write(&mut journal)?;
+        if journal.size() >= JOURNAL_BYTES { self.apply(&mut journal) } else { Ok(()) }
     }
 
-    pub fn read(&mut self, slot: Slot, offset: usize) -> Result<Link, Halt> {
-        self.apply_journal(slot.0 as usize / ARRAYS_IN_GROUP)?;
+    pub fn read(&self, slot: Slot, offset: usize) -> Result<Link, Halt> {
+        self.apply(&mut self.journal(slot).lock())?;
         let index = slot.0 as usize * self.region_states + offset;
-        let Some(Some(page)) = self.pages.get(index / LINKS_IN_PAGE) else {
+        let Some(page) = self.pages[index / LINKS_IN_PAGE].get() else {
             return Err(Halt::Contract("a link leads to a state that was never reached"));
         };
         Ok(page.pin()?.as_chunks().0[index % LINKS_IN_PAGE])
     }
 
     pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
-        out.list(self.pages.iter(), |out, page| out.list(page.iter(), Encoder::page))?;
-        out.list(self.journals.iter(), Encoder::stream)
+        out.list(self.pages.iter(), |out, page| out.list(page.get().into_iter(), Encoder::page))?;
+        out.list(self.journals.iter(), |out, journal| out.stream(&journal.lock()))
     }
 
     /// `slots` is the number of arrays.
     pub fn restore(&mut self, saved: &mut Decoder, slots: usize) -> Result<(), Halt> {
-        let most_pages = slots * self.region_states / LINKS_IN_PAGE + PAGES_OF_ARRAY;
         saved.list(|saved| {
             let mut page = None;
             saved.list(|saved| saved.page().map(|saved| page = Some(saved)))?;
-            self.pages.push(page);
-            ensure(self.pages.len() <= most_pages)
+            self.pages.push(page.map_or_else(OnceLock::new, OnceLock::from));
+            ensure(self.pages.len() <= self.most_pages(slots))
         })?;
         saved.list(|saved| {
-            self.journals.push(Entries::restore_all(saved, slots as u64, self.region_states)?);
-            ensure(self.journals.len() <= slots)
-        })
+            let journal = Entries::restore_all(saved, slots as u64, self.region_states)?;
+            self.journals.push(journal.into());
+            ensure(self.journals.len() <= slots.div_ceil(ARRAYS_IN_GROUP))
+        })?;
+        self.grow(slots);
+        Ok(())
     }
 
-    fn apply_journal(&mut self, group: usize) -> Result<(), Halt> {
-        let Some(journal) = self.journals.get_mut(group) else { return Ok(()) };
-        let mut journal = std::mem::replace(journal, Stream::new(&self.budget));
-        let applied = journal.drain_blocks(|block| {
+    fn most_pages(&self, slots: usize) -> usize {
+        slots * self.region_states / LINKS_IN_PAGE + PAGES_OF_ARRAY
+    }
+
+    fn journal(&self, slot: Slot) -> &Mutex<Stream> {
+        &self.journals[slot.0 as usize / ARRAYS_IN_GROUP]
+    }
+
+    fn apply(&self, journal: &mut Stream) -> Result<(), Halt> {
+        journal.drain_blocks(|block| {
             Entries::all_in(block).try_for_each(|(_, record)| {
                 self.write_now(Slot(record.region as u32), record.entries)
             })
-        });
-        self.journals[group] = journal;
-        applied
+        })
     }
 
-    fn write_now(&mut self, slot: Slot, entries: &[Entry]) -> Result<(), Halt> {
+    fn write_now(&self, slot: Slot, entries: &[Entry]) -> Result<(), Halt> {
         let start = slot.0 as usize * self.region_states;
         let (first_page, start) = (start / LINKS_IN_PAGE, start % LINKS_IN_PAGE);
-        if self.pages.len() < first_page + PAGES_OF_ARRAY {
-            self.pages.resize(first_page + PAGES_OF_ARRAY, None);
-        }
         let page_of = |entry: &Entry| (start + entry.offset()) / LINKS_IN_PAGE;
         let wanted = entries.iter().fold(0_u32, |wanted, entry| wanted | 1 << page_of(entry));
         let mut pins: [Option<PinMut>; PAGES_OF_ARRAY] = Default::default();
-        for (index, (page, pin)) in self.pages[first_page..].iter_mut().zip(&mut pins).enumerate() {
+        // Neighbouring arrays have pages in common. Pinning in order rules out a deadlock.
+        for (index, (page, pin)) in self.pages[first_page..].iter().zip(&mut pins).enumerate() {
             if wanted >> index & 1 != 0 {
-                let page = match page {
+                let page = match page.get() {
                     Some(page) => page,
-                    None => page.insert(Page::zeroed(&self.budget)?),
+                    None => Page::zeroed(&self.budget).map(|new| page.get_or_init(|| new))?,
                 };
                 *pin = Some(page.pin_mut()?);
             }

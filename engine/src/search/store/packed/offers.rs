@@ -10,6 +10,8 @@ const SLOTS: usize = 256;
 const MAX_GROUPS: usize = SLOTS / 2;
 /// Keeps everything here in cache, and too small to be worth counting.
 const MAX_OFFERS: usize = 1 << 12;
+/// The room for offers that the groups may keep between drains.
+const MAX_KEPT: usize = 16 * MAX_OFFERS;
 /// No stop is heeded while offers are drained, so where bounds are slow to compute, fewer gather.
 /// How many do has no effect on the order of the search.
 const LONGEST_DRAIN: Duration = Duration::from_millis(10);
@@ -37,31 +39,30 @@ struct Unsorted {
     link: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Group {
     pub region: u64,
     pub cost: Cost,
     pub offers: Vec<Offer>,
 }
 
+#[derive(Default)]
 pub(super) struct Offers {
     /// Sorting waits for a loop of its own, where the processor can overlap many offers.
     unsorted: Vec<Unsorted>,
-    /// An open-addressed table, in which an empty group is a free slot.
-    groups: Box<[Group; SLOTS]>,
-    used: Vec<u8>,
+    /// The first ones are used again and again, so that they stay in cache.
+    groups: Vec<Group>,
     capacity: usize,
 }
 
 impl Offers {
-    pub fn new() -> Offers {
-        let groups = Box::new(std::array::from_fn(|_| Group::default()));
-        Offers { unsorted: Vec::new(), groups, used: Vec::new(), capacity: 1 }
+    pub fn is_empty(&self) -> bool {
+        self.unsorted.is_empty()
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.unsorted.len() >= self.capacity
+        self.unsorted.len() > self.capacity
     }
 
     #[inline(always)]
@@ -75,20 +76,17 @@ impl Offers {
     pub fn drain<E>(&mut self, mut take: impl FnMut(&mut Group) -> Result<(), E>) -> Result<(), E> {
         let (began, mut sorted) = (self.is_full().then(Instant::now), 0);
         while sorted < self.unsorted.len() {
-            sorted += self.sort_from(sorted);
-            let mut taken = Ok(());
-            for slot in self.used.drain(..) {
-                let group = &mut self.groups[usize::from(slot)];
-                taken = taken.and_then(|()| take(group));
-                group.offers.clear();
-                group.offers.shrink_to(MAX_OFFERS / 8);
+            let (offers, used) = self.sort_from(sorted);
+            self.groups[..used].iter_mut().try_for_each(&mut take)?;
+            if self.groups.iter().map(|group| group.offers.capacity()).sum::<usize>() > MAX_KEPT {
+                self.groups.clear();
             }
-            taken?;
+            sorted += offers;
         }
         self.unsorted.clear();
         if let Some(began) = began {
             let is_quick = began.elapsed() < LONGEST_DRAIN;
-            self.capacity = if is_quick { MAX_OFFERS.min(2 * self.capacity) } else { 1 };
+            self.capacity = if is_quick { MAX_OFFERS.min(2 * self.capacity + 1) } else { 0 };
         }
         Ok(())
     }
@@ -107,28 +105,34 @@ impl Offers {
         })
     }
 
-    /// Sorts offers into groups until the table is full, and returns how many.
+    /// Sorts offers into groups until there are too many, and returns how many of each.
     #[inline(never)]
-    fn sort_from(&mut self, start: usize) -> usize {
+    fn sort_from(&mut self, start: usize) -> (usize, usize) {
         const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+        // An open-addressed table of the groups' indices.
+        let (mut table, mut used) = ([u8::MAX; SLOTS], 0);
         for (count, &Unsorted { number, cost, link }) in self.unsorted[start..].iter().enumerate() {
             let (region, offer) = (region_of(number), Offer(link << 16 | number & 0xffff));
             let mut slot = ((region ^ cost.rotate_left(44)).wrapping_mul(SPREAD) >> 56) as u8;
             loop {
-                let group = &mut self.groups[usize::from(slot)];
-                if group.offers.is_empty() {
-                    if self.used.len() == MAX_GROUPS {
-                        return count;
+                match self.groups.get_mut(usize::from(table[usize::from(slot)])) {
+                    Some(group) if (group.region, group.cost) == (region, cost) => {
+                        break group.offers.push(offer);
                     }
-                    (group.region, group.cost) = (region, cost);
-                    self.used.push(slot);
+                    Some(_) => slot = slot.wrapping_add(1),
+                    None if used == MAX_GROUPS => return (count, used),
+                    None => {
+                        if used == self.groups.len() {
+                            self.groups.push(Group::default());
+                        }
+                        let group = &mut self.groups[used];
+                        (group.region, group.cost) = (region, cost);
+                        group.offers.clear();
+                        (table[usize::from(slot)], used) = (used as u8, used + 1);
+                    }
                 }
-                if (group.region, group.cost) == (region, cost) {
-                    break group.offers.push(offer);
-                }
-                slot = slot.wrapping_add(1);
             }
         }
-        self.unsorted.len() - start
+        (self.unsorted.len() - start, used)
     }
 }

@@ -1,7 +1,8 @@
 //! One bit a state: whether its cheapest way is known.
 
-use bitvec::prelude::*;
-use parking_lot::MappedRwLockWriteGuard;
+use std::ops::Range;
+
+use parking_lot::{MappedRwLockReadGuard, MappedRwLockWriteGuard};
 use rustc_hash::FxHashMap;
 
 use crate::Halt;
@@ -11,8 +12,6 @@ use crate::snapshot::{Decoder, Encoder, ensure};
 /// A region's place among the arrays. Slots are given out in the order of first touch.
 #[derive(Clone, Copy)]
 pub(super) struct Slot(pub u32);
-
-pub(super) type Bits<'a> = MappedRwLockWriteGuard<'a, BitSlice<usize>>;
 
 /// These bits are apart from the links because only they are read during the search. At a 24th of
 /// the size, they stay in cache, and in RAM when the links spill.
@@ -38,22 +37,29 @@ impl Settled {
         self.slots.len()
     }
 
-    /// The region's slot and bits, which are made on first touch.
+    /// `None` if the region was never served, so that none of its states is settled.
     #[inline]
-    pub fn pin(&mut self, region: u64) -> Result<(Slot, Bits<'_>), Halt> {
-        let slot = match self.slots.get(&region) {
-            Some(&slot) => slot,
-            None => self.add(region)?,
-        };
+    pub fn slot(&self, region: u64) -> Option<Slot> {
+        self.slots.get(&region).copied()
+    }
+
+    #[inline]
+    pub fn pin(&self, slot: Slot) -> Result<MappedRwLockReadGuard<'_, [u8]>, Halt> {
+        let (page, bytes) = self.find(slot);
+        Ok(MappedRwLockReadGuard::map(page.pin()?, |page| &page[bytes]))
+    }
+
+    #[inline]
+    pub fn pin_mut(&self, slot: Slot) -> Result<MappedRwLockWriteGuard<'_, [u8]>, Halt> {
+        let (page, bytes) = self.find(slot);
+        Ok(MappedRwLockWriteGuard::map(page.pin_mut()?, |page| &mut page[bytes]))
+    }
+
+    #[inline]
+    fn find(&self, Slot(slot): Slot) -> (&Page, Range<usize>) {
         let in_page = PAGE_BYTES / self.region_bytes;
-        let page = self.pages[slot.0 as usize / in_page].pin_mut()?;
-        let bytes = slot.0 as usize % in_page * self.region_bytes;
-        let bits = MappedRwLockWriteGuard::map(page, |page| {
-            let words: &mut [usize] =
-                bytemuck::cast_slice_mut(&mut page[bytes..][..self.region_bytes]);
-            words.view_bits_mut()
-        });
-        Ok((slot, bits))
+        let start = slot as usize % in_page * self.region_bytes;
+        (&self.pages[slot as usize / in_page], start..start + self.region_bytes)
     }
 
     pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
@@ -74,8 +80,11 @@ impl Settled {
         ensure(self.pages.len() == self.len().div_ceil(PAGE_BYTES / self.region_bytes))
     }
 
-    #[cold]
-    fn add(&mut self, region: u64) -> Result<Slot, Halt> {
+    /// Gives the region a slot and bits, unless it has them.
+    pub fn add(&mut self, region: u64) -> Result<(), Halt> {
+        if self.slots.contains_key(&region) {
+            return Ok(());
+        }
         let slot = self.slots.len();
         self.memory.cover(map_bytes::<u64, Slot>(slot + 1))?;
         if slot.is_multiple_of(PAGE_BYTES / self.region_bytes) {
@@ -83,6 +92,18 @@ impl Settled {
         }
         let slot = Slot(u32::try_from(slot).map_err(|_| Halt::StateLimit)?);
         self.slots.insert(region, slot);
-        Ok(slot)
+        Ok(())
     }
+}
+
+#[inline(always)]
+pub(super) fn is_set(bits: &[u8], offset: usize) -> bool {
+    bits[offset / 8] & 1 << (offset % 8) != 0
+}
+
+#[inline(always)]
+pub(super) fn test_and_set(bits: &mut [u8], offset: usize) -> bool {
+    let was_set = is_set(bits, offset);
+    bits[offset / 8] |= 1 << (offset % 8);
+    was_set
 }
