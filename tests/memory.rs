@@ -194,6 +194,21 @@ fn finishes_in_its_least_cap(map: &str, options: &str) -> Value {
 }
 
 #[test]
+fn a_scan_of_many_targets_in_a_shaft_finishes_in_the_least_cap() {
+    let row = |y: usize| {
+        if y == 0 {
+            "O   \n"
+        } else if y.is_multiple_of(7) && y < 45 {
+            "  + \n"
+        } else {
+            "    \n"
+        }
+    };
+    let shaft = format!("4 400\n{}", String::from_iter((0..400).map(row)));
+    finishes_in_its_least_cap(&shaft, "--minimize steps,fuel --method exact");
+}
+
+#[test]
 fn long_flights_finish_in_the_least_cap() {
     finishes_in_its_least_cap(&format!("15002 1\nO{}+\n", " ".repeat(15_000)), "");
     finishes_in_its_least_cap(&serpentine(200, 31), "--method corridor --minimize fuel");

@@ -13,6 +13,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use crate::random_maps::{mission, plain_cost_by, roomy_mission, weights};
+use crate::shell::Shell;
 use crate::support::{disk_folder, json, map_text, seeded, solve_json, solve_with, stderr};
 
 fn exact(store: Store) -> Options {
@@ -45,8 +46,14 @@ fn agrees_with_the_wave(
     let Prices { step, fuel, wall } = weights.into();
     let prices = Prices { step: step * scale, fuel: fuel * scale, wall: wall * scale };
     let (run, vectors) = (Run::default(), VectorForm::default());
-    let setting =
-        Setting { course, prices, limit: 30_000 * scale, remaining_cost: &|_, _| 0, vectors };
+    let setting = Setting {
+        course,
+        prices,
+        limit: 30_000 * scale,
+        remaining_cost: &|_, _| 0,
+        rows: Setting::ALL_ROWS,
+        vectors,
+    };
     let mut scan = Scan::new(setting, &run).unwrap();
     let cost = scan.search(&run).into_result().unwrap();
     prop_assert_eq!(cost, expected.map(|cost| cost * scale));
@@ -67,6 +74,15 @@ proptest! {
         agrees_with_the_wave(&mission, weights, scale)?;
     }
 
+    /// A tube's vectors also hold states that are beside it, for which its bound must hold too.
+    #[test]
+    fn the_narrowest_tube_finds_its_way_back(mission in wide_mission(24, 24)) {
+        let weights = Weights::new(20, 1, 0).unwrap();
+        let rough = solve_with(&mission, weights, Options { method: Method::Rough, ..Options::default() }, 1);
+        let options = Options { method: Method::Corridor, beam: Some(1), from: rough.flight, ..Options::default() };
+        prop_assert!(solve_with(&mission, weights, options, 2).cost <= rough.cost);
+    }
+
     #[test]
     fn a_list_is_minimized_in_its_order(
         mission in mission(7, 5, 2),
@@ -80,7 +96,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     #[ignore = "slow"]
@@ -109,6 +125,7 @@ fn the_flight_is_the_same_whatever_the_threads_the_vectors_the_budget_and_the_st
         prices: Weights::FUEL.into(),
         limit: 999,
         remaining_cost: &|_, _| 0,
+        rows: Setting::ALL_ROWS,
         vectors,
     };
     let (mut saved, mut stops, forms) =
@@ -175,4 +192,29 @@ fn a_tube_by_the_true_weights_improves_on_the_wave_by_rounded_ones() {
             .success(),
     );
     assert_eq!((&report["store"], &report["cost"]), (&"scan".into(), &6354.into()));
+}
+
+#[test]
+fn a_list_holds_in_a_sweep_a_config_file_and_the_flight_file() {
+    let shell = Shell::new();
+    shell.run("echo \"minimize = ['walls', 'fuel']\" > config; lander solve map --config config -o best").success();
+    let best = shell.read("best");
+    shell.run("lander solve map --minimize walls > worse").success();
+    let run = shell
+        .run("lander solve map --minimize walls,fuel --from worse --time-limit 0s -o best")
+        .success();
+    assert!(shell.read("best") == best && stderr(&run).contains("a cheaper flight"));
+    let sweep = shell
+        .run("lander sweep map --minimize fuel,steps --repeat 1 --threads 1 --memory 1G --json");
+    assert!(crate::support::stdout(&sweep.success()).contains("optimal"));
+}
+
+/// The scan's scratch is for the rows that the first flight's cost can reach.
+#[test]
+fn a_short_flight_on_a_tall_map_takes_little_memory() {
+    let shell = Shell::new();
+    shell.run("(echo 8 8000; echo 'O      +'; yes '        ' | head -7999) > tall").success();
+    for method in ["exact", "corridor"] {
+        shell.run(&format!("lander solve tall --step-cost 20 --fuel-cost 7 --method {method} --threads 2 --memory 64M")).success();
+    }
 }

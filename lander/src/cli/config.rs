@@ -120,6 +120,7 @@ fn spell(option: &Arg, long: &str, value: &Value) -> Result<Vec<String>> {
         return Ok(is_on.then(|| format!("--{long}")).into_iter().collect());
     }
     let repeats = match value {
+        list if option.get_value_delimiter().is_some() => std::slice::from_ref(list),
         Value::Array(items) if !items.first().is_some_and(Value::is_integer) => &items[..],
         single => std::slice::from_ref(single),
     };

@@ -16,6 +16,9 @@ const MODEST_PRUNED_WORK: u64 = 4_000_000;
 const MODEST_WAVE_WORK: u64 = 250_000;
 const MODEST_SCALAR_WORK: u64 = 10_000;
 
+/// Above this height, each thread of a scan can need over 32 MiB.
+const TALL_SQUARES: i32 = 1_100;
+
 /// The widths of beam, as for fewest steps, that find a flight to prune by and a flight to keep.
 const FIRST_BEAM: u32 = 3;
 const FINAL_BEAM: u32 = 16;
@@ -82,11 +85,13 @@ impl Phase {
     }
 }
 
-/// Whether the wave is the better for a proof of this `work`. A price on both steps and fuel spreads
-/// its planes thin. By fuel it starts the quicker, but a large front spills far more than the scan.
-fn suits_wave(weights: Weights, work: Option<u64>) -> bool {
-    let is_small = work.is_some_and(|work| work <= SLOW_WAVE_WORK);
-    Wave::takes(weights) && (weights.fuel() == 0 || weights.step() == 0 && is_small)
+/// Whether the wave is the better for a proof. A price on both steps and fuel spreads its planes
+/// thin. By fuel it starts the quicker, but a large front spills far more than the scan. The scan's
+/// memory that cannot spill grows with the height of the map.
+fn suits_wave(mission: &Mission, weights: Weights) -> bool {
+    let is_small = exact::work(mission).is_some_and(|work| work <= SLOW_WAVE_WORK);
+    let is_tall = mission.cave().height() > TALL_SQUARES;
+    Wave::takes(weights) && (weights.fuel() == 0 || weights.step() == 0 && is_small || is_tall)
 }
 
 /// The phases for one mission.
@@ -106,9 +111,7 @@ impl Schedule {
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Schedule {
         let proof_work = exact::work(mission);
         let store = match options.store {
-            Store::Auto if suits_wave(weights, proof_work) && options.ties.is_empty() => {
-                Store::Bits
-            }
+            Store::Auto if suits_wave(mission, weights) && options.ties.is_empty() => Store::Bits,
             Store::Auto => Store::Scan,
             store => store,
         };

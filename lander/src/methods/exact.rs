@@ -110,22 +110,29 @@ fn by_scan(
     // A scan needs a limit, so with no flight to give one it first looks for the shortest.
     let Some(known) = known else {
         let (prices, limit) = (Prices::from(Weights::STEPS), state_count(task));
-        let mut scan =
-            Scan::new(Setting { course, prices, limit, remaining_cost: &|_, _| 0, vectors }, run)?;
+        let mut scan = Scan::new(
+            Setting {
+                course,
+                prices,
+                limit,
+                remaining_cost: &|_, _| 0,
+                rows: Setting::ALL_ROWS,
+                vectors,
+            },
+            run,
+        )?;
         let Some(_) = scan.search(run).into_result()? else { return Ok(None) };
         let known = Replay::of(task.mission, &scan.jets(run)?.into()).score;
         drop(scan);
         return by_scan(task, course, bound, Some(known), context);
     };
-    let Ranking { prices, unit } = Ranking::new(task, known)?;
+    let Ranking { prices, unit, limit, rows } = Ranking::new(task, known)?;
     let remaining_cost = &|stage, square| {
         let steps = bound.map_or(0, |bound| bound.steps_to_go(stage, square));
         prices.step.saturating_mul(steps.into())
     };
-    let mut scan = Scan::new(
-        Setting { course, prices, limit: prices.of(known), remaining_cost, vectors },
-        run,
-    )?;
+    let mut scan =
+        Scan::new(Setting { course, prices, limit, remaining_cost, rows, vectors }, run)?;
     let outcome = context.search(&mut scan, |scan, run| match scan.search(run) {
         Outcome::Stopped { reason, lower_bound } => {
             Outcome::Stopped { reason, lower_bound: lower_bound / unit }

@@ -4,7 +4,11 @@ use engine::{Cost, Halt};
 
 use super::{Quantity, Task};
 use crate::scan::Prices;
-use crate::world::{Rules, SQUARE_PIXELS, Score, Velocity};
+use crate::world::{Cave, Rules, SQUARE_PIXELS, Score, Velocity};
+
+/// The most steps that a unit of fuel buys, resting aside: 2 that rise by 20 pixels in all, 40 to fall
+/// and stop on those pixels, and a few that are level.
+const STEPS_A_JET: u64 = 48;
 
 /// Prices under which the cheapest flight is a cheapest by the weights, and among those has the
 /// least of each of the options' ties in turn. A unit of cost outweighs all of those.
@@ -12,6 +16,10 @@ pub struct Ranking {
     pub prices: Prices,
     /// The price of a unit of cost.
     pub unit: Cost,
+    /// The price of the known flight.
+    pub limit: Cost,
+    /// The first and the last row of squares that a flight at that price can reach.
+    pub rows: [i32; 2],
 }
 
 impl Ranking {
@@ -39,8 +47,22 @@ impl Ranking {
             let (step, fuel) = (with(weights.step, prices.step)?, with(weights.fuel, prices.fuel)?);
             Some(Prices { step, fuel, wall: with(weights.wall, prices.wall)? })
         };
-        Ok(Ranking { prices: all().ok_or(Halt::CostOverflow)?, unit })
+        let prices = all().ok_or(Halt::CostOverflow)?;
+        let limit = prices.of(known);
+        Ok(Ranking { prices, unit, limit, rows: rows_in_reach(task, prices, limit) })
     }
+}
+
+/// A step goes a square at most, and a unit of fuel lifts the robot by two. It has to climb as far as
+/// it has fallen, except before its last landing.
+fn rows_in_reach(task: &Task, prices: Prices, limit: Cost) -> [i32; 2] {
+    let most = |price: Cost| {
+        limit.checked_div(price).unwrap_or(Cost::MAX).min(Cave::MAX_SIDE.into()) as i32
+    };
+    let (by_steps, base) = (most(prices.step), task.mission.base().y);
+    let up = by_steps.min(2 * most(prices.fuel));
+    let down = if task.mission.rules() == Rules::Safe { by_steps } else { up };
+    [base - up - 1, base + down + 1]
 }
 
 /// No flight that has no state twice takes more steps.
@@ -51,19 +73,21 @@ pub fn state_count(task: &Task) -> u64 {
     (in_square * task.mission.cave().open_squares() as u64).saturating_mul(stages)
 }
 
-/// The most steps in the flight that ranks first.
+/// The most steps in the flight that ranks first. It has no more than `known` of the first thing that
+/// counts, nor of the next if `known` has the fewest hits that there can be.
 fn most_steps(task: &Task, ties: &[Quantity], known: Score) -> u64 {
     let (weights, is_safe) = (task.weights, task.mission.rules() == Rules::Safe);
-    // A unit of fuel buys at most 2 rising steps, which lift the robot by 20 pixels. Each of those
-    // can take a step to fall and a step to stop. A few more steps are level. A landing may be
-    // as far below the start as the cave is high.
-    let fall = 10 + if is_safe { task.mission.cave().height() * SQUARE_PIXELS } else { 0 } as u64;
-    let on_fuel = |fuel: u64| 48 * fuel + 2 * fall + 2;
-    let by_ties = match ties.iter().find(|&&tie| tie != Quantity::Walls) {
-        _ if known.wall_hits > is_safe.into() => state_count(task),
-        Some(Quantity::Fuel) => on_fuel(known.fuel),
-        _ => known.steps,
-    };
+    // A flight ends on the base, or lands anywhere below it. A pixel can take a step to fall and one to stop.
+    let squares_fallen = 1 + if is_safe { task.mission.cave().height() } else { 0 };
+    let on_fuel = |fuel: u64| STEPS_A_JET * fuel + 2 * (squares_fallen * SQUARE_PIXELS + 1) as u64;
     let most_of = |weight: u32| weights.of(known).checked_div(weight.into());
-    most_of(weights.step()).or(most_of(weights.fuel()).map(on_fuel)).unwrap_or(by_ties)
+    if let Some(steps) = most_of(weights.step()).or(most_of(weights.fuel()).map(on_fuel)) {
+        steps
+    } else if known.wall_hits > is_safe.into() {
+        state_count(task)
+    } else if ties.iter().find(|&&tie| tie != Quantity::Walls) == Some(&Quantity::Fuel) {
+        on_fuel(known.fuel)
+    } else {
+        known.steps
+    }
 }

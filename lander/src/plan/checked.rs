@@ -4,7 +4,7 @@ use crate::methods::auto::Schedule;
 use crate::methods::{Method, Options, Store};
 use crate::model::Stages;
 use crate::wave::Wave;
-use crate::world::{Mission, Replay, Weights};
+use crate::world::{Mission, Replay, Score, Weights};
 
 /// Options that suit a mission, and the work that follows from them.
 #[derive(Clone, Debug)]
@@ -24,6 +24,9 @@ pub enum PlanError {
         max = Wave::MAX_WEIGHT
     )]
     WeightsBeyondBits(Weights),
+    /// Only the scan settles ties.
+    #[error("the {0} store cannot search with a list in --minimize; use --store scan")]
+    ListBeyond(Store),
     /// There are too many sets of targets to search.
     #[error(
         "an exact search takes at most {max} targets, and this map has {0}; use --method auto",
@@ -46,6 +49,8 @@ impl Plan {
             Err(PlanError::Unused(options.method, option))
         } else if options.store == Store::Bits && !Wave::takes(reduced) {
             Err(PlanError::WeightsBeyondBits(weights))
+        } else if !options.ties.is_empty() && !matches!(options.store, Store::Auto | Store::Scan) {
+            Err(PlanError::ListBeyond(options.store))
         } else if options.method == Method::Exact && targets > Stages::MAX_UNORDERED {
             Err(PlanError::TooManyTargets(targets))
         } else if options.from.as_ref().is_some_and(|from| !Replay::of(mission, from).complete) {
@@ -53,6 +58,12 @@ impl Plan {
         } else {
             Ok(Plan { weights, schedule: Schedule::new(mission, reduced, options) })
         }
+    }
+
+    /// The cost of `score`, and then its ties. The lower of two is the better.
+    pub fn rank(&self, score: Score) -> Vec<u64> {
+        let ties = self.schedule.options.ties.iter().map(|tie| tie.of(score));
+        [self.weights.of(score)].into_iter().chain(ties).collect()
     }
 
     /// The method and the store of the last phase, `--keep-going` aside.
@@ -76,10 +87,6 @@ fn unused_option(options: &Options) -> Option<String> {
         (
             !options.ties.is_empty() && !matches!(options.method, Auto | Exact | Corridor),
             "a list in --minimize".into(),
-        ),
-        (
-            !options.ties.is_empty() && !matches!(options.store, Store::Auto | Store::Scan),
-            format!("--store {} with a list in --minimize", options.store),
         ),
         (options.keep_going && options.method != Auto, "--keep-going".into()),
     ];

@@ -7,6 +7,7 @@ use engine::anytime::{self, Anytime, CheckpointError};
 use super::saved::Fingerprint;
 use super::solver::Solver;
 use super::{Plan, Record};
+use crate::methods::auto::Phase;
 use crate::world::{Flight, Mission};
 
 /// A checkpoint that is whole. Its format is in `docs/checkpoints.md`.
@@ -26,8 +27,14 @@ impl Checkpoint {
         Fingerprint::read(&self.0).ok()?.from
     }
 
-    /// Makes sure that it belongs to this mission and plan.
-    pub fn check(&self, mission: &Mission, plan: &Plan) -> Result<(), CheckpointError> {
-        Solver::new(plan, &Record::new(mission, plan.weights)).read_header(&self.0).map(drop)
+    /// Makes sure that it belongs to this mission and plan, and gives the plan to go on with. A proof
+    /// stays on its store, also where this version would pick another.
+    pub fn check(&self, mission: &Mission, mut plan: Plan) -> Result<Plan, CheckpointError> {
+        let record = Record::new(mission, plan.weights);
+        let phase = Solver::new(&plan, &record).read_header(&self.0)?.phase;
+        if let Some((_, Phase::Prove { store })) = phase {
+            plan.schedule.store = store;
+        }
+        Ok(plan)
     }
 }

@@ -11,7 +11,7 @@ use crate::methods::auto::{Phase, Schedule};
 use crate::methods::improve::{WINDOW_STATES, states_for};
 use crate::methods::{Ranking, Store, Task, corridor, exact};
 use crate::model::{Course, Stage, Stages, State};
-use crate::scan::{Prices, Scan, Size};
+use crate::scan::{Prices, Setting, Size};
 use crate::wave::Tile;
 use crate::wave::Wave;
 use crate::world::{Cave, Mission, Score, Square, Weights};
@@ -27,7 +27,7 @@ const RETIRED_BYTES: u64 = 80;
 /// The index of a tile's batches in the frontier, for each cost that a step can have.
 const FRONTIER_BYTES: u64 = 1_200;
 /// What the scan keeps in RAM for a block.
-const TABLE_BYTES: u64 = 1_000;
+const TABLE_BYTES: u64 = 1_200;
 /// A square's array and its bits.
 const SQUARE_BYTES: u64 = 44_100 * 25 / 8;
 /// About the states that a search reaches in a square.
@@ -59,8 +59,8 @@ pub struct Extent {
     /// The tiles, over all stages, that a proof enters, and the most that it has not left behind.
     /// `None` if nothing is known of what it prunes.
     proof: Option<(u64, u64)>,
-    /// The limit of a proof by the scan, if that is known.
-    limit: Option<Cost>,
+    /// The limit and the rows of a proof by the scan, if they are known.
+    scan: Option<(Cost, [i32; 2])>,
 }
 
 impl Extent {
@@ -71,7 +71,7 @@ impl Extent {
         Extent {
             route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64),
             proof: None,
-            limit: None,
+            scan: None,
         }
     }
 
@@ -82,7 +82,11 @@ impl Extent {
 
     /// The same as if pruning left nothing of `plan`'s proof, if a first flight decides its size.
     pub fn hoping(self, plan: &Plan) -> Extent {
-        if prunes(plan) { Extent { proof: Some((0, 0)), limit: Some(0), ..self } } else { self }
+        if prunes(plan) {
+            Extent { proof: Some((0, 0)), scan: Some((0, [0; 2])), ..self }
+        } else {
+            self
+        }
     }
 
     /// Counts what the flight in `record` leaves of `plan`'s proof. An empty record first gets the
@@ -121,7 +125,11 @@ impl Extent {
         let proof = most_steps.map(|steps| tiles_within(steps, &course, run)).transpose()?;
         let Schedule { weights, ref options, .. } = plan.schedule;
         let ranking = Ranking::new(&Task { mission: record.mission, weights, options, run }, known);
-        Ok(Extent { proof, limit: ranking.ok().map(|ranking| ranking.prices.of(known)), ..self })
+        Ok(Extent {
+            proof,
+            scan: ranking.ok().map(|ranking| (ranking.limit, ranking.rows)),
+            ..self
+        })
     }
 }
 
@@ -266,12 +274,7 @@ impl<'a> Sizes<'a> {
                 open_squares.min(60 * u64::from(width)) * SQUARE_BYTES,
             ),
             Phase::ScanTube { width } => {
-                let (size, radius) =
-                    (self.scan_size(None), u64::from(corridor::tube_radius(width, Store::Scan)));
-                // A stretch goes up to 150 squares, and its stages overlap.
-                let blocks =
-                    (size.blocks * stops).min(400 * (2 * radius + 14) * 100 / size.block_pixels);
-                self.scan(&size, blocks, steps * STATES_BYTES)
+                self.scan_tube(corridor::tube_radius(width, Store::Scan).into())
             }
             Phase::Improve { window, .. } => {
                 let search = hashed(states_for(&self.schedule.options, window));
@@ -281,24 +284,47 @@ impl<'a> Sizes<'a> {
         }
     }
 
-    fn scan_size(&self, known_limit: Option<Cost>) -> Size {
-        let (schedule, steps) = (self.schedule, self.steps);
-        let has_ties = !schedule.options.ties.is_empty() || schedule.weights == Weights::WALLS;
-        let limit =
-            Prices::from(schedule.weights).of(Score { steps, fuel: steps, wall_hits: steps / 8 });
-        Scan::size(
-            self.mission.cave(),
-            known_limit.unwrap_or(if has_ties { Cost::MAX } else { limit }),
-        )
+    /// The most that a scan's limit is for so many steps.
+    fn scan_limit(&self, steps: u64) -> Cost {
+        let Schedule { options, weights, .. } = self.schedule;
+        let has_ties = !options.ties.is_empty() || *weights == Weights::WALLS;
+        let score = Score { steps, fuel: 2 * steps, wall_hits: steps };
+        if has_ties { Cost::MAX } else { Prices::from(*weights).of(score) }
     }
 
-    /// A scan of so many `blocks`, beside `more` bytes.
-    fn scan(&self, size: &Size, blocks: u64, more: u64) -> Footprint {
+    fn scan_tube(&self, radius: u64) -> Footprint {
+        // A stretch is up to 150 squares long, and its stages overlap.
+        let (across, length) = (2 * radius + 14, 150);
+        let whole = Size::of(self.mission.cave(), Setting::ALL_ROWS, self.scan_limit(length + 200));
+        let blocks =
+            (whole.blocks * self.stops).min(3 * length * across * 100 / whole.block_pixels);
+        let size = whole.at_most(length + across);
+        self.scan(&size, blocks, self.stops.min(length), self.steps * STATES_BYTES)
+    }
+
+    /// A proof that enters so many tiles, in so many stages.
+    fn scan_proof(&self, entered: u64, stages: u64, bound: u64) -> Footprint {
+        let (limit, rows) =
+            self.extent.scan.unwrap_or((self.scan_limit(self.steps), Setting::ALL_ROWS));
+        let [size, whole] =
+            [rows, Setting::ALL_ROWS].map(|rows| Size::of(self.mission.cave(), rows, limit));
+        // A tile has the area of about five squares, and a block may be entered in only half of its own.
+        let blocks = (entered * 10).saturating_mul(whole.blocks) / self.open_squares + 64;
+        let touches = stages.min(entered) * self.stops.div_ceil(2);
+        self.scan(&size, blocks.min(size.blocks * stages), touches, bound)
+    }
+
+    /// A scan of so many `blocks` and `touches`, beside `more` bytes.
+    fn scan(&self, size: &Size, blocks: u64, touches: u64, more: u64) -> Footprint {
         // Once it is large, no more than one stage in two is in work.
         let ([kept, in_work], live) = (size.block_pages, blocks.min(10_000 + blocks / 2));
-        let pages = blocks * kept + (live * in_work).max(size.walk_pages);
-        let index = blocks * TABLE_BYTES + pages * INDEX_BYTES;
-        Footprint::new(more + self.threads * size.thread_bytes + index + 2 * MIB, pages * PAGE)
+        let pages =
+            blocks * kept + touches * size.touch_pages + (live * in_work).max(size.walk_pages());
+        let fixed = more + blocks * TABLE_BYTES + pages * INDEX_BYTES + 2 * MIB;
+        // Threads beyond the first take no more than half of the budget.
+        let scratch =
+            (self.threads * size.thread_bytes()).min(size.thread_bytes().max(fixed + LEAST_PAGES));
+        Footprint::new(fixed + scratch, pages * PAGE + (self.threads - 1) * size.thread_bytes())
     }
 
     /// Batches wait for each cost that a step can have.
@@ -326,15 +352,7 @@ impl<'a> Sizes<'a> {
                 return Footprint { least: bound + LEAST_PAGES, ample };
             }
             Store::Packed => (squares * SQUARE_BYTES / PAGE, 0),
-            Store::Scan => {
-                // A block that is entered at all can have as few as a third of its tiles entered.
-                let size = self.scan_size(self.extent.limit);
-                return self.scan(
-                    &size,
-                    (size.blocks * stages).min(3 * entered * 512 / size.block_pixels + 64),
-                    bound,
-                );
-            }
+            Store::Scan => return self.scan_proof(entered, stages, bound),
             Store::Bits | Store::Auto => {
                 // In each stage, the front is a band some 15 tiles deep across the cave.
                 let front = (15 * self.tiles.isqrt() * stages).min(live);

@@ -16,7 +16,8 @@ pub struct Record<'a> {
     pub(super) no_flight: Mutex<Option<NoFlight>>,
     pub(super) method: Mutex<Option<(Method, Store)>>,
     /// The plan's ties, and whether a proof has settled them.
-    pub(super) ties: Mutex<(Vec<Quantity>, bool)>,
+    pub(super) ties: Mutex<Vec<Quantity>>,
+    pub(super) are_ties_settled: Mutex<bool>,
 }
 
 /// A flight that has been replayed, and completes the mission with its last digit.
@@ -43,8 +44,8 @@ impl Solution for Best {
 impl<'a> Record<'a> {
     /// Nothing known yet.
     pub fn new(mission: &'a Mission, weights: Weights) -> Record<'a> {
-        let (incumbent, no_flight, method, ties) = Default::default();
-        Record { mission, weights, incumbent, no_flight, method, ties }
+        let (incumbent, no_flight, method, ties, are_ties_settled) = Default::default();
+        Record { mission, weights, incumbent, no_flight, method, ties, are_ties_settled }
     }
 
     /// The cheapest flight found.
@@ -70,8 +71,8 @@ impl<'a> Record<'a> {
 
     /// Whether the best flight is proven to be a cheapest one, and the first by the plan's ties.
     pub fn is_optimal(&self) -> bool {
-        let (ties, are_settled) = &*self.ties.lock();
-        self.cost() == Some(self.lower_bound()) && (ties.is_empty() || *are_settled)
+        self.cost() == Some(self.lower_bound())
+            && (self.ties.lock().is_empty() || *self.are_ties_settled.lock())
     }
 
     /// Why there is no flight, once that is proven.
@@ -88,7 +89,7 @@ impl<'a> Record<'a> {
     pub(super) fn replayed(&self, flight: &Flight) -> Option<Best> {
         let Replay { complete, score, .. } = Replay::of(self.mission, flight);
         let flight = flight.jets()[..score.steps as usize].to_vec().into();
-        let tie_break = match self.ties.lock().0[..] {
+        let tie_break = match self.ties.lock()[..] {
             [] => score.steps + score.fuel,
             ref ties => ties.iter().fold(0, |rank, tie| rank << 32 | tie.of(score)),
         };

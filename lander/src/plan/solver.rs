@@ -93,7 +93,7 @@ impl Anytime for Solver<'_> {
             ended => ended,
         }?;
         (memo.method, memo.no_flight) = (self.record.method(), self.record.no_flight());
-        memo.are_ties_settled = self.record.ties.lock().1;
+        memo.are_ties_settled = *self.record.are_ties_settled.lock();
         Ok(())
     }
 
@@ -112,14 +112,15 @@ impl Anytime for Solver<'_> {
             header.filter(|header| self.is_sound(header)).ok_or(CheckpointError::Damaged)?;
         *self.record.method.lock() = header.memo.method;
         *self.record.no_flight.lock() = header.memo.no_flight;
-        self.record.ties.lock().1 = header.memo.are_ties_settled;
+        *self.record.are_ties_settled.lock() = header.memo.are_ties_settled;
         Ok(header)
     }
 }
 
 impl<'a> Solver<'a> {
     pub fn new(plan: &'a Plan, record: &'a Record<'a>) -> Solver<'a> {
-        *record.ties.lock() = (plan.schedule.options.ties.clone(), false);
+        *record.ties.lock() = plan.schedule.options.ties.clone();
+        *record.are_ties_settled.lock() = false;
         Solver { plan, record, orders: Orders::default(), admit_proof: &|| Ok(()) }
     }
 
@@ -224,7 +225,7 @@ impl<'a> Solver<'a> {
             |proof| self.record.prove_no_flight(proof),
             |jets| self.record.offer(jets),
         )?;
-        self.record.ties.lock().1 = true;
+        *self.record.are_ties_settled.lock() = true;
         Ok(())
     }
 

@@ -19,7 +19,7 @@ use super::tables::{Pending, Table};
 use crate::model::Stage;
 
 /// The heap of a table's lists of pages, and its share of the lists of rooms.
-const TABLE_HEAP_BYTES: usize = 256;
+const TABLE_HEAP_BYTES: usize = 640;
 
 /// A room to sweep, with its tables. Their pending work is the sweep's own.
 pub struct Assignment {
@@ -113,9 +113,16 @@ impl Agenda {
     }
 
     pub fn table(&mut self, block: Block) -> Result<&mut Table, Halt> {
-        let len = self.tables.len() + 1;
-        self.memory.cover(map_bytes::<Block, Table>(len) + len * TABLE_HEAP_BYTES)?;
+        self.reserve(1)?;
         Ok(self.tables.entry(block).or_default())
+    }
+
+    /// Makes room for `more` tables, and for those of the running rooms, so that nothing can fail
+    /// when one comes back.
+    fn reserve(&mut self, more: usize) -> Result<(), Halt> {
+        let running: usize = self.running.iter().map(|(room, ..)| room.bands().len()).sum();
+        let len = self.tables.len() + running + more;
+        self.memory.cover(map_bytes::<Block, Table>(len) + len * TABLE_HEAP_BYTES)
     }
 
     /// Learns that an inlet of `cell` has risen to `slack`.
@@ -219,12 +226,14 @@ impl Agenda {
     }
 
     fn hand_out(&mut self, room: Room, heading: Heading) -> Result<Assignment, Halt> {
-        // So that nothing can fail when the room comes back.
-        room.blocks().try_for_each(|block| self.table(block).map(drop))?;
+        self.reserve(room.bands().len())?;
         let (due, mut tables) = (self.passes[heading as usize].due, Vec::new());
         let slack = self.waiting[heading as usize].remove(&room).unwrap_or(0);
         for block in room.blocks() {
-            let table = self.tables.entry(block).or_default();
+            let Some(table) = self.tables.get_mut(&block) else {
+                tables.push(Table::default());
+                continue;
+            };
             let turning = std::mem::take(&mut table.turning);
             let mut own = Table { turning, inlets: table.inlets.clone(), ..Table::default() };
             match std::mem::take(&mut table.pending[heading as usize]) {
@@ -242,6 +251,9 @@ impl Agenda {
     pub fn take_back(&mut self, Assignment { room, tables, .. }: Assignment, is_swept: bool) {
         self.running.retain(|&(other, ..)| other != room);
         for (block, swept) in room.blocks().zip(tables) {
+            if swept.turning.is_empty() && !self.tables.contains_key(&block) {
+                continue;
+            }
             let table = self.tables.entry(block).or_default();
             let Table { turning, pending, .. } = if is_swept { swept } else { table.afresh() };
             table.turning = turning;

@@ -15,9 +15,11 @@ mod pages;
 mod rooms;
 mod search;
 mod setting;
+mod size;
 mod sweep;
 mod tables;
 mod walk;
 
-pub use search::{Scan, Size};
+pub use search::Scan;
 pub use setting::{Prices, Setting};
+pub use size::Size;

@@ -102,9 +102,10 @@ impl Room {
 pub struct Rooms(Vec<Vec<Range<i32>>>);
 
 impl Rooms {
-    pub fn new(cave: &Cave, width: Width) -> Rooms {
+    /// Only what is near the `rows` of squares.
+    pub fn new(cave: &Cave, rows: [i32; 2], width: Width) -> Rooms {
         let strips = 0..=(cave.width() - 1) * SQUARE_PIXELS / STRIP;
-        Rooms(strips.map(|strip| rooms_in(strip, cave, width.rows())).collect())
+        Rooms(strips.map(|strip| rooms_in(strip, cave, rows, width.rows())).collect())
     }
 
     pub fn holding(&self, Block { stage, strip, band }: Block) -> Option<Room> {
@@ -126,17 +127,17 @@ pub fn squares_across(strip: i32) -> Range<i32> {
     square(strip * STRIP - MAX_SPEED)..square((strip + 1) * STRIP + MAX_SPEED) + 1
 }
 
-fn rooms_in(strip: i32, cave: &Cave, rows: i32) -> Vec<Range<i32>> {
+fn rooms_in(strip: i32, cave: &Cave, [first, last]: [i32; 2], rows: i32) -> Vec<Range<i32>> {
     let across = squares_across(strip);
     let (left, right) = (across.start.max(0), across.end);
     let is_open = |y| cave.open_from(Square { x: left, y }) << (32 - (right - left)) != 0;
-    let open: Vec<bool> = (0..=cave.height() + 4).map(is_open).collect();
     let has_room = |mut ys: Range<i32>| {
-        let is_open = |y: i32| open[(y / SQUARE_PIXELS) as usize];
+        let is_open = |y: i32| is_open(y / SQUARE_PIXELS);
         ys.any(|y| y >= 0 && is_open(y) && is_open(y + SQUARE_PIXELS - 1))
     };
     let mut rooms: Vec<Range<i32>> = Vec::new();
-    for band in 0..=(cave.height() - 1) * SQUARE_PIXELS / rows {
+    let [first, last] = [first, last].map(|y| y.clamp(0, cave.height() - 1) * SQUARE_PIXELS / rows);
+    for band in first..=last {
         let top = band * rows;
         let can_cross = has_room(top - MAX_SPEED..top) && has_room(top..top + MAX_SPEED);
         match rooms.last_mut() {

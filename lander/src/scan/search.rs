@@ -9,32 +9,17 @@ use parking_lot::{Condvar, Mutex};
 
 use super::Setting;
 use super::agenda::Agenda;
-use super::lanes::Width;
-use super::pages::{PAGES, Slot};
-use super::rooms::{Cell, Heading, Rooms, STRIP};
+use super::pages::Slot;
+use super::rooms::{Cell, Heading, Rooms};
 use super::sweep::{Output, Scratch, SweepWork};
 use super::walk::walk;
 use crate::model::Stage;
-use crate::world::{Cave, Jets, MAX_SPEED, Robot, Score};
+use crate::world::{Jets, MAX_SPEED, Robot, Score};
 
 /// The span of slack that a pass takes, in steps with one jet on.
-const SPAN_STEPS: u64 = 48;
+const SPAN_STEPS: u64 = 64;
 /// Threads compress retired blocks when they have no room to sweep, or when so many are waiting.
 const MOST_RETIRED: usize = 64;
-
-/// The size of a scan.
-pub struct Size {
-    /// The memory that each thread needs.
-    pub thread_bytes: u64,
-    /// The blocks of one stage.
-    pub blocks: u64,
-    /// The positions in a block.
-    pub block_pixels: u64,
-    /// The pages that a block keeps to the end, and those that it has only while it is in work.
-    pub block_pages: [u64; 2],
-    /// The pages for the way back.
-    pub walk_pages: u64,
-}
 
 /// A scan of one course.
 pub struct Scan<'a> {
@@ -53,8 +38,12 @@ impl<'a> Scan<'a> {
         if span == 0 {
             return Err(Halt::Contract("the scan cannot take these prices"));
         }
-        let mut agenda =
-            Agenda::new(Rooms::new(course.cave, width), course.stages.done(), span, run.budget());
+        let mut agenda = Agenda::new(
+            Rooms::new(course.cave, setting.rows, width),
+            course.stages.done(),
+            span,
+            run.budget(),
+        );
         let Robot { position, velocity } = course.start;
         let ((cell, lane), slack) =
             (Cell::holding(position, Stage::FIRST, width), setting.full_slack());
@@ -66,29 +55,16 @@ impl<'a> Scan<'a> {
         Ok(Scan { setting, agenda: agenda.into(), failure: None, run })
     }
 
-    /// What a scan of `cave` takes at most, for costs up to `limit`.
-    pub fn size(cave: &Cave, limit: Cost) -> Size {
-        let width = Width::holding(limit.saturating_add(1)).unwrap_or(Width::Long);
-        let rooms = Rooms::new(cave, width);
-        let (tallest, [inlet_pages, turning_pages, log_pages]) =
-            (rooms.heights().max().unwrap_or(0), PAGES);
-        Size {
-            thread_bytes: Scratch::bytes_for(tallest) as u64,
-            blocks: rooms.heights().sum::<usize>() as u64,
-            block_pixels: (STRIP * width.rows()) as u64,
-            block_pages: [inlet_pages as u64, turning_pages as u64],
-            walk_pages: (tallest * (turning_pages + log_pages)) as u64,
-        }
-    }
-
     /// Finds the least cost of the course, or stops with [`Halt::CostLimit`] if that is beyond the
     /// limit. After any stop, a second call goes on from there.
     pub fn search(&mut self, run: &Run) -> Outcome<Cost> {
         if let Some(reason) = self.failure.clone() {
             return Outcome::Stopped { reason, lower_bound: 0 };
         }
+        let thread_bytes =
+            Scratch::bytes_for(self.agenda.get_mut().rooms.heights().max().unwrap_or(0));
         let (changed, stop) = (Condvar::new(), Mutex::new(None));
-        run.map(&vec![(); run.threads()], 0, |()| {
+        run.map(&vec![(); run.threads()], thread_bytes, |()| {
             if let Err(halt) = self.work(&changed, &stop, run) {
                 // A failure must not hide behind a stop by the clock.
                 let mut stop = stop.lock();

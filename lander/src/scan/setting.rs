@@ -5,7 +5,7 @@ use engine::{Cost, Halt};
 use super::lanes::Width;
 use crate::model::{Course, Stage};
 use crate::wave::VectorForm;
-use crate::world::{Score, Square, Weights};
+use crate::world::{Cave, Score, Square, Weights};
 
 /// Like [`Weights`], but without their limit, so that one can outweigh all of another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,12 +49,21 @@ pub struct Setting<'a> {
     /// The most that a flight may cost. The lower, the narrower the lanes can be.
     pub limit: Cost,
     /// A lower bound on the cost from a square to the end, or `DEAD_END` to leave the square out.
+    /// In that case it must also hold for the squares up to [`Setting::BAND_SQUARES`] above and
+    /// below, which can share a vector with it.
     pub remaining_cost: &'a (dyn Fn(Stage, Square) -> Cost + Sync),
+    /// The first and the last row of squares to search. The fewer, the less memory it takes.
+    pub rows: [i32; 2],
     /// The instructions to use.
     pub vectors: VectorForm,
 }
 
 impl Setting<'_> {
+    /// The most squares between two rows of one vector.
+    pub const BAND_SQUARES: u32 = 4;
+    /// The rows of any map.
+    pub const ALL_ROWS: [i32; 2] = [0, Cave::MAX_SIDE as i32];
+
     /// The slack of the start.
     pub(super) fn full_slack(&self) -> Cost {
         self.limit.saturating_add(1)

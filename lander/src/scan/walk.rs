@@ -24,6 +24,9 @@ use crate::world::{Jets, MAX_SPEED, Position, Robot, Score, Terrain, Velocity};
 /// flights cross a strip without a turn, and fairly level.
 const TRIES: [(i32, u32); 4] = [(64, 1), (192, 4), (640, 16), (i32::MAX / 2, u32::MAX)];
 
+/// What a review expects a step to cost.
+const GREED: Cost = 4;
+
 /// A state of a cheapest flight.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Place {
@@ -266,7 +269,8 @@ impl<'a> Review<'a> {
     }
 }
 
-/// All its paths cost the same. It heads for more slack, and prefers few steps and few jets.
+/// All its paths cost the same, so any will do. It prefers few steps and few jets, and its estimate
+/// is too high on purpose: that makes it head for more slack, and not try every path.
 impl Problem for Review<'_> {
     type State = Place;
 
@@ -289,6 +293,6 @@ impl Problem for Review<'_> {
     fn remaining_cost(&self, place: &Place) -> Cost {
         let Setting { prices, .. } = self.walker.setting;
         self.walker.setting.full_slack().saturating_sub(place.slack) / prices.step.max(prices.fuel)
-            * 4
+            * GREED
     }
 }

@@ -33,13 +33,13 @@ pub fn open(path: &Path, memory: u64) -> Result<Option<Checkpoint>, Failure> {
     refusal(path, read())
 }
 
-/// Makes sure that the checkpoint from `path` belongs to this job.
+/// Makes sure that the checkpoint from `path` belongs to this job, and gives the plan to go on with.
 pub fn check(
     path: &Path,
     checkpoint: &Checkpoint,
     mission: &Mission,
-    plan: &Plan,
-) -> Result<(), Failure> {
+    plan: Plan,
+) -> Result<Plan, Failure> {
     refusal(path, checkpoint.check(mission, plan).map_err(Into::into))
 }
 

@@ -5,8 +5,8 @@ use std::io::BufReader;
 use std::path::Path;
 
 use lander::formats::{Cause, read_flight_within};
-use lander::plan::{Best, Record};
-use lander::world::{Flight, Mission, Replay, Score, Weights};
+use lander::plan::{Best, Plan, Record};
+use lander::world::{Flight, Mission, Replay, Score};
 use parking_lot::Mutex;
 
 use crate::cli::destination::Destination;
@@ -16,7 +16,7 @@ use crate::cli::{Failure, output};
 pub struct FlightFile<'a> {
     file: Destination,
     mission: &'a Mission,
-    weights: Weights,
+    plan: &'a Plan,
     memory: u64,
     last_offered: Mutex<Option<Score>>,
 }
@@ -25,11 +25,11 @@ impl<'a> FlightFile<'a> {
     pub fn new(
         path: &Path,
         mission: &'a Mission,
-        weights: Weights,
+        plan: &'a Plan,
         memory: u64,
     ) -> Result<FlightFile<'a>, Failure> {
         let file = Destination::new(path)?;
-        Ok(FlightFile { file, mission, weights, memory, last_offered: Mutex::default() })
+        Ok(FlightFile { file, mission, plan, memory, last_offered: Mutex::default() })
     }
 
     /// Saves a better flight during the search. If that fails, the next call tries again.
@@ -71,8 +71,8 @@ impl<'a> FlightFile<'a> {
                 }
             };
             let Replay { complete, score, .. } = Replay::of(self.mission, &held);
-            let cost = self.weights.of(score);
-            cheaper = (complete && cost < self.weights.of(best.score))
+            let cost = self.plan.weights.of(score);
+            cheaper = (complete && self.plan.rank(score) < self.plan.rank(best.score))
                 .then(|| format!("already has a cheaper flight, of cost {cost}"));
             cheaper.is_none() && held != best.flight
         };

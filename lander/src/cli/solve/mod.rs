@@ -62,9 +62,9 @@ impl Solve {
         {
             options.from = Some(original);
         }
-        let plan = Plan::new(&mission, weights, options).map_err(Failure::bad_input)?;
+        let mut plan = Plan::new(&mission, weights, options).map_err(Failure::bad_input)?;
         if let Some((path, resumed)) = self.checkpoint.as_deref().zip(resumed.as_ref()) {
-            checkpoint::check(path, resumed, &mission, &plan)?;
+            plan = checkpoint::check(path, resumed, &mission, plan)?;
         }
         let allotment = self.resources.allot(cap, (&mission, &plan), self.dry_run, &run)?;
         allotment.check()?;
@@ -114,7 +114,7 @@ impl Solve {
         let weights = plan.weights;
         let record = Record::new(mission, weights);
         let flight_file = (self.flight_path())
-            .map(|path| FlightFile::new(path, mission, weights, run.budget().limit()))
+            .map(|path| FlightFile::new(path, mission, plan, run.budget().limit()))
             .transpose()?;
         let flight_file = flight_file.as_ref();
         let sink = self.checkpoint.as_deref().map(Destination::new).transpose()?;

@@ -96,7 +96,11 @@ fn words<'a>(options: impl IntoIterator<Item = &'a Arg>, matches: &ArgMatches) -
         let flag = OsString::from(format!("--{name}"));
         if option.get_action().takes_values() {
             let values = matches.get_raw(id).into_iter().flatten();
-            words.extend(values.map(|value| [&flag, value].join(OsStr::new("="))));
+            let values: Vec<OsString> = match option.get_value_delimiter() {
+                Some(_) => vec![Vec::from_iter(values).join(OsStr::new(","))],
+                None => values.map(OsStr::to_owned).collect(),
+            };
+            words.extend(values.iter().map(|value| [&*flag, value].join(OsStr::new("="))));
         } else {
             words.push(flag);
         }

@@ -3,7 +3,7 @@
 //! It searches one stretch of the flight at a time, so that each one's memory is freed.
 
 use engine::store::PackedStore;
-use engine::{DEAD_END, Halt, best_first};
+use engine::{DEAD_END, Halt};
 use rustc_hash::FxHashSet;
 
 use crate::methods::ranking::Ranking;
@@ -56,7 +56,7 @@ pub fn narrow_tube(
         let bound = Lining::new(&stretch, &states[start..=end], radius);
         let path = if store == Store::Packed {
             let space = FlightSpace { course: &stretch, bound: &bound };
-            let outcome = best_first(&space, &mut PackedStore::new(&space, task.run), task.run);
+            let outcome = PackedStore::new(&space, task.run).search(&space, task.run);
             outcome.into_result()?.map(|path| path.states)
         } else {
             let mut old = Score::default();
@@ -82,8 +82,10 @@ fn by_scan(
 ) -> Result<Option<Vec<State>>, Halt> {
     let remaining_cost = &|stage, square| match lining.steps_to_go(stage, square) {
         UNREACHABLE => DEAD_END,
-        steps => prices.step.saturating_mul(steps.into()),
+        steps => prices.step.saturating_mul(steps.saturating_sub(Setting::BAND_SQUARES).into()),
     };
+    let ys = || lining.squares.iter().map(|square| square.y);
+    let rows = [ys().fold(i32::MAX, i32::min), ys().fold(0, i32::max) + 1];
     // The stretch starts at another speed than it did. A limit that rules hits out saves much time.
     for extra in [
         Score { steps: 12, fuel: 12, wall_hits: 0 },
@@ -92,7 +94,7 @@ fn by_scan(
         let (limit, vectors) =
             (prices.of(old).saturating_add(prices.of(extra)), task.options.vectors);
         let mut scan =
-            Scan::new(Setting { course, prices, limit, remaining_cost, vectors }, task.run)?;
+            Scan::new(Setting { course, prices, limit, remaining_cost, rows, vectors }, task.run)?;
         if scan.search(task.run).into_result()?.is_some() {
             return Ok(Some(course.states_after(&scan.jets(task.run)?)));
         }

@@ -3,7 +3,7 @@
 use engine::{Cost, Halt};
 
 use super::columns::MARGIN;
-use super::state::{Output, Sweep, TOP, vertical};
+use super::state::{Output, Sweep, TOP, place, vertical};
 use crate::scan::agenda::inlet_page;
 use crate::scan::lanes::{Lanes, Speeds, UNREACHED};
 use crate::scan::pages::Slot;
@@ -12,7 +12,7 @@ use crate::scan::tables::Pending;
 use crate::wave::Vectors;
 use crate::world::{Position, SQUARE_PIXELS};
 
-/// A bit for each of the scratch's lifted speeds that has any state worth expanding.
+/// A bit for the place of each lifted speed that has any state worth expanding.
 pub type Lifted = u16;
 
 impl<L: Lanes> Sweep<'_, '_, L> {
@@ -39,13 +39,13 @@ impl<L: Lanes> Sweep<'_, '_, L> {
                     fuel,
                     #[inline(always)]
                     |index| ring.shifted(L::WIDTH, slot + index, band, -vertical(index)),
-                    &mut self.scratch.cell.lifted[speed + 1],
+                    &mut self.scratch.cell.lifted[place(speed as i32)],
                 )
             } else {
                 self.read_ring(band, speed);
                 self.receive(band, speed as i32 * heading.sign(), is_entered, floor)?
             };
-            lifted |= Lifted::from(top >= floor) << (speed + 1);
+            lifted |= Lifted::from(top >= floor) << place(speed as i32);
         }
         if pending.turned >> cell.column() & 1 != 0 {
             let table = &self.work.tables[band - MARGIN];
@@ -55,9 +55,9 @@ impl<L: Lanes> Sweep<'_, '_, L> {
                     fuel,
                     #[inline(always)]
                     |index| back[index],
-                    &mut self.scratch.cell.lifted[0],
+                    &mut self.scratch.cell.lifted[place(-1)],
                 );
-                lifted |= Lifted::from(top >= floor);
+                lifted |= Lifted::from(top >= floor) << place(-1);
             }
         }
         Ok(lifted)
@@ -92,8 +92,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
             }
         }
         let scratch = &mut *self.scratch.cell;
-        let (arrived, lifted) =
-            (&scratch.arrived, &mut scratch.lifted[speed.unsigned_abs() as usize + 1]);
+        let (arrived, lifted) = (&scratch.arrived, &mut scratch.lifted[place(speed.abs())]);
         let mut top = lanes.top_of(arrived);
         if top >= floor && speed.abs() == 1 {
             let table = &mut self.work.tables[band - MARGIN];

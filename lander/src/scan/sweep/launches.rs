@@ -3,10 +3,11 @@
 use engine::Halt;
 
 use super::arrivals::Lifted;
-use super::state::{CellScratch, SPAN, Scratch, Sweep, TOP, vertical};
+use super::state::{CellScratch, SPAN, Scratch, Sweep, TOP, place, vertical};
 use crate::model::Walls;
 use crate::scan::lanes::{Lanes, Line, UNREACHED};
 use crate::wave::Vectors;
+use crate::world::MAX_SPEED;
 
 impl<L: Lanes> Sweep<'_, '_, L> {
     /// Starts the moves of a cell's lifted states.
@@ -15,8 +16,10 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         let (lanes, bits, prices) = (self.lanes, self.lanes.bits(), self.setting.prices);
         let (step, fuel, wall) =
             (lanes.splat(prices.step), lanes.splat(prices.fuel), lanes.splat(prices.wall));
-        // The thrusts that have a state: the same speed, two more or less, and the limit from 9.
-        let mut thrusts = lifted >> 1 | lifted << 1 | lifted >> 3 | (lifted & 1 << TOP);
+        // A bit for each speed that the side jets can give: the same, two more or less, and the limit
+        // from one below it.
+        let same = lifted >> place(0);
+        let mut thrusts = same | lifted << (2 - place(0)) | same >> 2 | (same << 1 & 1 << TOP);
         let mut braked_speeds = 0_u16;
         self.lines += u64::from(lifted.count_ones()) * SPAN as u64;
         for speed in (1..=TOP).rev() {
@@ -25,10 +28,11 @@ impl<L: Lanes> Sweep<'_, '_, L> {
             }
             let Scratch { ring, clearance, bands, cell, .. } = &mut *self.scratch;
             let CellScratch { lifted: by_speed, braked, .. } = &mut **cell;
-            let source =
-                |place: usize| if lifted >> place & 1 != 0 { &by_speed[place] } else { &UNREACHED };
-            let (same, slower) = (source(speed + 1), source(speed - 1));
-            let faster = source(if speed == TOP { TOP } else { speed + 3 });
+            let source = |speed| {
+                if lifted >> place(speed) & 1 != 0 { &by_speed[place(speed)] } else { &UNREACHED }
+            };
+            let (same, slower) = (source(speed as i32), source(speed as i32 - 2));
+            let faster = source(if speed == TOP { MAX_SPEED - 1 } else { speed as i32 + 2 });
             let (slot, arriving) = (
                 Self::slot(speed, self.turn + speed),
                 &mut bands[band].arriving[(self.turn + speed) % 16],
@@ -96,9 +100,9 @@ impl<L: Lanes> Sweep<'_, '_, L> {
             }
         }
 
-        if (lifted >> 3 | braked_speeds) & 1 == 0 {
-            return Ok(());
+        match (lifted >> place(2) & 1 != 0, braked_speeds & 1 != 0) {
+            (false, false) => Ok(()),
+            (by_jet, by_wall) => self.stop_sideways(band, by_jet, by_wall),
         }
-        self.stop_sideways(band, lifted >> 3 & 1 != 0, braked_speeds & 1 != 0)
     }
 }

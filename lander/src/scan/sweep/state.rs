@@ -52,7 +52,7 @@ pub struct Scratch {
 pub struct CellScratch {
     /// Those of one speed that have just arrived.
     pub arrived: Speeds,
-    /// After gravity and the bottom jet, by speed from -1.
+    /// After gravity and the bottom jet, by the [`place`] of their speed.
     pub lifted: [Speeds; TOP + 2],
     /// After a wall hit, by halved speed.
     pub braked: [[Line; TOP + 1]; TOP / 2 + 1],
@@ -178,7 +178,13 @@ impl<L: Lanes> Sweep<'_, '_, L> {
     }
 }
 
-/// The vertical speed of a place in [`Speeds`].
+/// Where the lifted states of a horizontal speed are. They start at -1, which a jet turns round.
+#[inline(always)]
+pub const fn place(speed: i32) -> usize {
+    (speed + 1) as usize
+}
+
+/// The vertical speed of an index into [`Speeds`].
 #[inline(always)]
 pub fn vertical(index: usize) -> i32 {
     index as i32 - MAX_SPEED

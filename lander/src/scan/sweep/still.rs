@@ -5,7 +5,7 @@ use engine::{Cost, Halt};
 
 use super::arrivals::Lifted;
 use super::columns::MARGIN;
-use super::state::{SPAN, Scratch, Sweep, TOP, vertical};
+use super::state::{SPAN, Scratch, Sweep, TOP, place, vertical};
 use crate::model::Walls;
 use crate::scan::lanes::{Lanes, Line, UNREACHED, first_lanes};
 use crate::scan::pages::Slot;
@@ -13,6 +13,10 @@ use crate::scan::rooms::{Cell, Heading};
 use crate::scan::tables::Pending;
 use crate::wave::Vectors;
 use crate::world::{MAX_SPEED, Position};
+
+/// The vertical speeds, in the order in which walls hand states on.
+const FASTEST_FIRST: [i32; SPAN] =
+    [10, -10, 9, -9, 8, -8, 7, -7, 6, -6, 5, -5, 4, -4, 3, -3, 2, -2, 1, -1, 0];
 
 /// A cell from which still states are being moved.
 struct Spot {
@@ -36,11 +40,10 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         let (mut spot, brakes) = (self.spot(band)?, self.setting.course.walls == Walls::Brake);
         let mut braked = if by_wall { self.scratch.cell.braked[0] } else { [Line::EMPTY; _] };
         let mut gentle = Line::EMPTY;
-        // The fastest first, since a wall hands them on to the slower.
-        for down in (0..=2 * MAX_SPEED).rev().map(|rank| (rank + 1) / 2 * (rank % 2 * 2 - 1)) {
+        for down in FASTEST_FIRST {
             let index = (down + MAX_SPEED) as usize;
             let mut moving = if by_jet {
-                lanes.pay(self.scratch.cell.lifted[3][index], jet)
+                lanes.pay(self.scratch.cell.lifted[place(2)][index], jet)
             } else {
                 Line::EMPTY
             };
@@ -127,7 +130,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         let gain = lanes.pay(new, lanes.max(known, spot.useless));
         let (above, below) =
             bits.split(gain, first_lanes(L::WIDTH, (rows - down.rem_euclid(rows)) as usize));
-        let upper = MARGIN.wrapping_add_signed(down.div_euclid(rows) as isize) % 4;
+        let upper = MARGIN.wrapping_add_signed(down.div_euclid(rows) as isize);
         spot.risen[upper] |= u32::from(bits.any(above)) << index;
         spot.risen[upper + 1] |= u32::from(bits.any(below)) << index;
     }
@@ -245,7 +248,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         let (lanes, slot) = (self.lanes, Slot::turning(self.cell(band), 0));
         let Some(still) = self.work.tables[band - MARGIN].turning.pin(slot)? else { return Ok(0) };
         let (fuel, lifted) =
-            (lanes.splat(self.setting.prices.fuel), &mut self.scratch.cell.lifted[1]);
+            (lanes.splat(self.setting.prices.fuel), &mut self.scratch.cell.lifted[place(0)]);
         let top = Self::lift(
             lanes,
             fuel,
@@ -253,6 +256,6 @@ impl<L: Lanes> Sweep<'_, '_, L> {
             |index| still[index],
             lifted,
         );
-        Ok(Lifted::from(top >= floor) << 1)
+        Ok(Lifted::from(top >= floor) << place(0))
     }
 }
