@@ -1,4 +1,4 @@
-//! Benchmarks of the step, the stores, the wave's kernel and whole solves. `pathfinding` is the
+//! Benchmarks of the step, the stores, the two vector kernels and whole solves. `pathfinding` is the
 //! peer, with the same successors and the same bound.
 
 use std::hint::black_box;
@@ -12,6 +12,7 @@ use engine::{Problem, Run, best_first};
 use lander::bounds::StepBound;
 use lander::model::{Course, FlightSpace, Stages, State};
 use lander::plan::{Method, Options, Plan, Record, solve};
+use lander::scan::{Scan, Setting};
 use lander::wave::VectorForm;
 use lander::wave::Wave;
 use lander::world::{Jets, Mission, Weights};
@@ -78,6 +79,25 @@ fn kernel(criterion: &mut Criterion) {
     }
 }
 
+/// The scan alone, unpruned, on one thread, in lanes of each width. It counts a state for each lane
+/// that it expands.
+fn scan(criterion: &mut Criterion) {
+    let mission: Mission = CAVERN.parse().unwrap();
+    let (course, prices) = (&whole(&mission, Weights::FUEL), Weights::FUEL.into());
+    let run = Run::default().with_threads(NonZeroUsize::MIN).unwrap();
+    let mut group = criterion.benchmark_group("scan");
+    group.sampling_mode(SamplingMode::Flat);
+    for (vectors, bits) in itertools::iproduct!(VectorForm::available(), [16, 32, 64]) {
+        let (limit, rows) = (1 << (bits - 2), Setting::ALL_ROWS);
+        let setting = Setting { course, prices, limit, remaining_cost: &|_, _| 0, rows, vectors };
+        let search = || Scan::new(setting, &run).unwrap().search(&run);
+        let before = run.progress().states;
+        search().into_result().unwrap();
+        group.throughput(Throughput::Elements(run.progress().states - before));
+        group.bench_function(format!("{bits}/{vectors}"), |bencher| bencher.iter(search));
+    }
+}
+
 fn solves(criterion: &mut Criterion) {
     let mission: Mission = CAVERN.parse().unwrap();
     let mut group = criterion.benchmark_group("solve");
@@ -96,6 +116,6 @@ fn solves(criterion: &mut Criterion) {
 fn main() {
     let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_secs(1));
     let mut criterion = criterion.configure_from_args();
-    [step, stores, kernel, solves].iter().for_each(|group| group(&mut criterion));
+    [step, stores, kernel, scan, solves].iter().for_each(|group| group(&mut criterion));
     criterion.final_summary();
 }

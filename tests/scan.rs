@@ -11,6 +11,7 @@ use lander::scan::{Prices, Scan, Setting};
 use lander::world::{Flight, Mission, Replay, Rules, Weights};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
+use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::random_maps::{mission, plain_cost_by, roomy_mission, weights};
 use crate::shell::Shell;
@@ -164,6 +165,29 @@ fn the_flight_is_the_same_whatever_the_threads_the_vectors_the_budget_and_the_st
 fn a_long_cave_gives_the_optimum_of_the_wave() {
     let recipe = Recipe { width: 300, height: 14, targets: 1, seed: 5, style: Style::Caves };
     agrees_with_the_wave(&recipe.generate().unwrap(), [0, 1, 0], 1).unwrap();
+}
+
+/// Damage that a checksum would not show, as a faulty program would leave.
+#[test]
+fn no_damage_to_a_saved_scan_causes_a_panic_or_a_hang() {
+    let mission: Mission = map_text("no-border.txt").parse().unwrap();
+    let course = &Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::FUEL);
+    let (prices, rows, vectors) = (Weights::FUEL.into(), Setting::ALL_ROWS, VectorForm::default());
+    let setting = Setting { course, prices, limit: 99, remaining_cost: &|_, _| 0, rows, vectors };
+    let (tight, mut saved) = (Run::new(Budget::new(5 << 20, None)), Vec::new());
+    let mut scan = Scan::new(setting, &tight).unwrap();
+    assert_eq!(scan.search(&tight).into_result(), Err(Halt::Memory));
+    scan.save(&mut saved).unwrap();
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    for case in 0..150 {
+        // Most of it is pages, and a table's own numbers come first.
+        let (mut bytes, span) = (saved.clone(), if case % 2 == 0 { 200 } else { saved.len() });
+        bytes[random.next_u64() as usize % span] = [1, 0x7f, 0x80, 0xff][case / 2 % 4];
+        let run = Run::default().with_time_limit(Duration::from_secs(60));
+        let mut scan = Scan::new(setting, &run).unwrap();
+        let ended = scan.restore(&mut &bytes[..]).and_then(|()| scan.search(&run).into_result());
+        assert_ne!(ended.and_then(|_| scan.jets(&run)), Err(Halt::TimeLimit));
+    }
 }
 
 #[test]
