@@ -86,12 +86,11 @@ impl Phase {
 }
 
 /// Whether the wave is the better for a proof. A price on both steps and fuel spreads its planes
-/// thin. By fuel it starts the quicker, but a large front spills far more than the scan. The scan's
-/// memory that cannot spill grows with the height of the map.
+/// thin. By fuel alone the two are level, and the wave loses less to a moderate cap. The scan's memory
+/// that cannot spill grows with the height of the map.
 fn suits_wave(mission: &Mission, weights: Weights) -> bool {
-    let is_small = exact::work(mission).is_some_and(|work| work <= SLOW_WAVE_WORK);
-    let is_tall = mission.cave().height() > TALL_SQUARES;
-    Wave::takes(weights) && (weights.fuel() == 0 || weights.step() == 0 && is_small || is_tall)
+    let is_mixed = weights.step() > 0 && weights.fuel() > 0;
+    Wave::takes(weights) && (!is_mixed || mission.cave().height() > TALL_SQUARES)
 }
 
 /// The phases for one mission.
