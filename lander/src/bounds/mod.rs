@@ -3,6 +3,7 @@
 mod axis;
 mod climb;
 mod distances;
+pub mod fuel;
 mod gaps;
 mod guide;
 mod run_up;

@@ -3,9 +3,10 @@
 use engine::{Cost, Halt};
 
 use super::{NoFlight, Task};
+use crate::bounds::fuel::least_fuel;
 use crate::bounds::{Corners, Distances, Gaps};
 use crate::model::UNREACHABLE;
-use crate::world::{MAX_SPEED, Mission, Rules, SQUARE_PIXELS, Score, Square};
+use crate::world::{Rules, Score, Square};
 
 /// A lower bound on the cost, or a target that is sealed off.
 pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
@@ -49,15 +50,4 @@ pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
 pub fn least_cost(task: &Task, steps: u64) -> Cost {
     let wall_hits = (task.mission.rules() == Rules::Safe).into();
     task.weights.of(Score { steps, fuel: least_fuel(task.mission), wall_hits })
-}
-
-/// The robot must climb from the lowest stop to the highest, at once or in two parts. Gravity takes
-/// back half of what the bottom jet gives, so a climb burns fuel in at least half its steps.
-fn least_fuel(mission: &Mission) -> u64 {
-    let rows = || mission.targets().iter().map(|target| target.y);
-    let base = mission.base().y;
-    let (top, bottom) = (rows().fold(base, i32::min), rows().fold(base, i32::max));
-    // A touch may fall short by up to a square at each end of each part.
-    let climb = |from: i32, to: i32| ((from - to - 2) * SQUARE_PIXELS).max(0) as u64;
-    (climb(base, top) + climb(bottom, base)).div_ceil(2 * MAX_SPEED as u64)
 }

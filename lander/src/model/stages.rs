@@ -51,6 +51,15 @@ impl Stages {
         Stages { stops, unordered: 0, lands: false }
     }
 
+    /// The first `unordered` of `stops` in any order, and then the rest one after another.
+    pub fn partly_in_order(stops: Vec<Square>, unordered: usize) -> Stages {
+        Stages {
+            unordered: unordered.min(stops.len()).min(Self::MAX_UNORDERED),
+            stops,
+            lands: false,
+        }
+    }
+
     /// The squares to touch.
     pub fn stops(&self) -> &[Square] {
         &self.stops

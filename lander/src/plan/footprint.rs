@@ -6,15 +6,15 @@ use engine::{Cost, Halt, Run};
 
 use super::solver::Solver;
 use super::{Plan, Record};
-use crate::bounds::{ClimbBound, Corners, Distances, StepBound};
+use crate::bounds::{ClimbBound, Corners, Distances};
 use crate::methods::auto::{Phase, Schedule};
 use crate::methods::improve::{WINDOW_STATES, states_for};
 use crate::methods::{Ranking, Store, Task, corridor, exact};
-use crate::model::{Course, Stage, Stages, State};
+use crate::model::State;
 use crate::scan::{Prices, Setting, Size};
 use crate::wave::Tile;
 use crate::wave::Wave;
-use crate::world::{Cave, Mission, Score, Square, Weights};
+use crate::world::{Cave, Mission, Score, Weights};
 
 const MIB: u64 = 1 << 20;
 const PAGE: u64 = PAGE_BYTES as u64;
@@ -111,20 +111,20 @@ impl Extent {
     }
 
     fn pruned(self, plan: &Plan, record: &Record, run: &Run) -> Result<Extent, Halt> {
-        let Some(stages) = Stages::any_order(record.mission).filter(|_| prunes(plan)) else {
+        if !prunes(plan) {
             return Ok(self);
-        };
+        }
         if record.method().is_none() {
             Solver::new(plan, record).first_flight(run)?;
         }
         let Some(known) = record.score() else {
             return Ok(Extent { proof: record.no_flight().map(|_| (0, 0)), ..self });
         };
-        let course = Course::new(record.mission, stages, plan.weights);
-        let most_steps = plan.weights.of(known).checked_div(plan.weights.step().into());
-        let proof = most_steps.map(|steps| tiles_within(steps, &course, run)).transpose()?;
         let Schedule { weights, ref options, .. } = plan.schedule;
-        let ranking = Ranking::new(&Task { mission: record.mission, weights, options, run }, known);
+        let task = &Task { mission: record.mission, weights, options, run };
+        let most_steps = plan.weights.of(known).checked_div(plan.weights.step().into());
+        let proof = most_steps.map(|steps| exact::tiles_within(steps, task)).transpose()?;
+        let ranking = Ranking::new(task, known);
         Ok(Extent {
             proof,
             scan: ranking.ok().map(|ranking| (ranking.limit, ranking.rows)),
@@ -149,41 +149,6 @@ fn shore(cave: &Cave) -> u64 {
         differences.map(|bits| u64::from(bits.count_ones())).sum::<u64>()
     };
     edges_at(1) + edges_at(cave.width() as usize)
-}
-
-/// A tile is entered no sooner than the bound allows, and is left behind when it is too late.
-fn tiles_within(most_steps: u64, course: &Course, run: &Run) -> Result<(u64, u64), Halt> {
-    const PERIODS: u64 = 1_000;
-    let bound = StepBound::new(course, run)?;
-    let period = |steps: u64| (steps * PERIODS / (most_steps + 1)) as usize;
-    let stages: Vec<_> = bound.stages_within(most_steps).collect();
-    // By period: the tiles entered, and those left behind.
-    let count = |stages: &&[Stage]| {
-        let mut counts = vec![[0_u64; 2]; PERIODS as usize];
-        for tile in stages.iter().flat_map(|&stage| Tile::all_in(course.cave, stage)) {
-            let least = |steps: fn(&StepBound, Stage, Square) -> u32| {
-                let open = tile.squares().filter(|&square| course.cave.is_open(square));
-                open.map(|square| u64::from(steps(&bound, tile.stage, square))).min()
-            };
-            let last =
-                least(StepBound::steps_to_go).and_then(|steps| most_steps.checked_sub(steps));
-            let first = last.and_then(|_| least(StepBound::steps_so_far));
-            if let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last) {
-                counts[period(first)][0] += 1;
-                counts[period(last)][1] += 1;
-            }
-        }
-        Ok(counts)
-    };
-    let shares: Vec<_> = stages.chunks(stages.len() / 64 + 1).collect();
-    let counts = run.try_map(&shares, 0, count)?;
-    let (mut entered, mut left, mut most_live) = (0, 0, 0);
-    for period in 0..PERIODS as usize {
-        entered += counts.iter().map(|counts| counts[period][0]).sum::<u64>();
-        most_live = most_live.max(entered - left);
-        left += counts.iter().map(|counts| counts[period][1]).sum::<u64>();
-    }
-    Ok((entered, most_live))
 }
 
 impl Footprint {

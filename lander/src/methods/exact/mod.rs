@@ -1,10 +1,13 @@
 //! The search of every state that could lead to a cheapest flight.
 
+mod size;
+
 use engine::anytime::{Context, Solution};
 use engine::layered::KeepAll;
 use engine::store::PackedStore;
 use engine::{Cost, Halt, Outcome, Path};
 
+pub use self::size::tiles_within;
 use super::ranking::{Ranking, state_count};
 use super::{NoFlight, Store, Task};
 use crate::bounds::{ClimbBound, StepBound};
