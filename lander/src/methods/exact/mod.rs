@@ -7,7 +7,7 @@ use engine::layered::KeepAll;
 use engine::store::PackedStore;
 use engine::{Cost, Halt, Outcome, Path};
 
-pub use self::size::tiles_within;
+pub use self::size::{Size, tiles_within};
 use super::ranking::{Ranking, state_count};
 use super::{NoFlight, Store, Task};
 use crate::bounds::{ClimbBound, StepBound};
