@@ -1,5 +1,8 @@
 //! Lower bounds on the fuel.
 
+mod length;
+
+pub use self::length::between;
 use crate::world::{MAX_SPEED, Mission, SQUARE_PIXELS};
 
 /// The robot must climb from the lowest stop to the highest, at once or in two parts. Gravity takes

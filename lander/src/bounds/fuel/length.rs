@@ -1,0 +1,91 @@
+//! The fuel that the length of a way takes, whatever the stone.
+//!
+//! Call a step's *toll* its length, which is the larger of its two parts, plus the pixels that it
+//! rises. A dive has none, and the fastest climb has nearly 20 for half a unit of fuel. No cycle of
+//! velocities has more toll than [`PIXELS_PER_FUEL`] for each unit that it burns, even with a wall
+//! wherever one would help. So `PIXELS_PER_FUEL × fuel ≥ length + climb + surplus`, where the surplus
+//! is a shortest path over the 441 velocities, and depends only on the first and the last.
+
+use std::iter::successors;
+use std::sync::OnceLock;
+
+use crate::world::{Jets, Robot, SQUARE_PIXELS, Velocity};
+
+/// The most toll that a unit of fuel pays for in the long run.
+pub const PIXELS_PER_FUEL: i64 = 40;
+
+/// No flight from one robot to the other burns less, if it takes at least `moves` to get from the
+/// square of one to that of the other with [`Corners::Cut`](crate::bounds::Corners::Cut).
+#[inline]
+pub fn between(from: Robot, to: Robot, moves: u32) -> u32 {
+    static TO_VELOCITY: [OnceLock<Surplus>; Velocity::COUNT] = [const { OnceLock::new() }; _];
+    let surplus = TO_VELOCITY[to.velocity.index()]
+        .get_or_init(|| Surplus::until(|last| (last == to.velocity).then_some(0)));
+    let (right, climb) = (to.position.x - from.position.x, from.position.y - to.position.y);
+    let length = least_length(moves.into(), 1).max(right.abs().max(climb.abs()).into());
+    whole_fuel(length + i64::from(climb) + surplus.from(from.velocity)) as u32
+}
+
+/// The pixels in so many `legs`, whose ends are `moves` apart in all.
+///
+/// Join a leg's positions by straight lines. Mark the points 5½, 15½, … pixels along, and the end if
+/// it is over 6 pixels past the last. A mark is under 5 pixels from a position, so the robot there
+/// overlaps the square whose corner is nearest to the mark. Those squares are therefore open, and a
+/// king can walk them from end to end.
+#[inline]
+pub fn least_length(moves: u64, legs: usize) -> i64 {
+    (moves as i64 - 2 * legs as i64) * i64::from(SQUARE_PIXELS)
+}
+
+/// The fuel that pays for so many `pixels` of toll.
+#[inline]
+pub fn whole_fuel(pixels: i64) -> u64 {
+    (pixels.max(0) as u64).div_ceil(PIXELS_PER_FUEL as u64)
+}
+
+/// For each first velocity, the least by which the fuel, in pixels, exceeds the toll.
+pub struct Surplus(Box<[i16; Velocity::COUNT]>);
+
+impl Surplus {
+    /// For flights that end where `at_end` allows, and have that much added.
+    pub fn until(at_end: impl Fn(Velocity) -> Option<i16>) -> Surplus {
+        let at_end = |index| at_end(Velocity::from_index(index)).unwrap_or(i16::MAX / 2);
+        let mut least = Box::new(std::array::from_fn(at_end));
+        // Bellman and Ford's rounds.
+        let mut is_settled = false;
+        while !std::mem::replace(&mut is_settled, true) {
+            for (index, jets) in (0..Velocity::COUNT).flat_map(|i| Jets::USEFUL.map(|j| (i, j))) {
+                let thrust = jets.accelerate(Velocity::from_index(index));
+                for next in successors(Some(thrust), |v| (*v != Velocity::ZERO).then(|| v.halved()))
+                {
+                    let toll = next.x.abs().max(next.y.abs()) - next.y;
+                    let paid = PIXELS_PER_FUEL as i16 * jets.fuel() as i16;
+                    let surplus = paid - toll as i16 + least[next.index()];
+                    if surplus < least[index] {
+                        (least[index], is_settled) = (surplus, false);
+                    }
+                }
+            }
+        }
+        Surplus(least)
+    }
+
+    #[inline]
+    pub fn from(&self, first: Velocity) -> i64 {
+        self.0[first.index()].into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Position;
+
+    #[test]
+    fn a_long_climb_at_full_speed_is_bounded_closely() {
+        let robot =
+            |y| Robot { position: Position { x: 0, y }, velocity: Velocity { x: 0, y: -10 } };
+        // A jet in every other step gives 19 pixels.
+        assert_eq!(between(robot(1900), robot(0), 190), 95);
+    }
+}
