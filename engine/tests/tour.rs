@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use engine::memory::Budget;
 use engine::tour::{Annealing, CostTable, Tour, anneal, lower_bound};
-use engine::{Cost, Halt, Run};
+use engine::{Cost, DEAD_END, Halt, Run};
 use proptest::prelude::*;
 
 use crate::graph::seeded;
@@ -52,7 +52,8 @@ fn city(stops: usize) -> impl CostTable {
 }
 
 fn cost_of(table: &impl CostTable, order: &[usize]) -> Cost {
-    order.iter().zip(order.iter().cycle().skip(1)).map(|(&from, &to)| table.cost(from, to)).sum()
+    let legs = order.iter().zip(order.iter().cycle().skip(1));
+    legs.map(|(&from, &to)| table.cost(from, to)).fold(0, Cost::saturating_add)
 }
 
 /// The cost of every tour, the cheapest first.
@@ -107,6 +108,35 @@ proptest! {
         let symmetric = Table(rows.len(), |a: usize, b: usize| rows[a.min(b)][a.max(b)]);
         prop_assert!(lower_bound(&symmetric, &Run::default()).unwrap() <= brute_force(&symmetric)[0]);
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_bound_holds_among_forbidden_and_huge_legs(
+        stops in 3..8_usize,
+        legs in prop::collection::vec(prop_oneof![4 => 0..50_u64, 1 => 1_u64 << 49..1 << 51, 1 => 1_u64 << 59..1 << 60, 2 => Just(DEAD_END)], 64),
+    ) {
+        let table = Table(stops, |from: usize, to: usize| legs[8 * from + to]);
+        match (brute_force(&table)[0], lower_bound(&table, &Run::default())) {
+            (DEAD_END, bound) => prop_assert_eq!(bound, Err(Halt::NoTour)),
+            (optimum, bound) => prop_assert!(bound.unwrap() <= optimum),
+        }
+    }
+}
+
+#[test]
+fn the_bound_sees_through_a_slope_that_every_tour_climbs_and_descends() {
+    let (city, run) = (city(60), Run::default());
+    let height = |stop: usize| (stop * stop % 61 * 40) as Cost;
+    let table = Table(60, |from, to| city.cost(from, to) + 2400 + height(to) - height(from));
+    let flat_cost = checked_tours(&city, &Annealing::default(), &run)[0].cost;
+    let flat_bound = lower_bound(&table, &run).unwrap().saturating_sub(60 * 2400);
+    assert!(
+        (flat_cost * 95 / 100..=flat_cost).contains(&flat_bound),
+        "{flat_bound} of {flat_cost}"
+    );
 }
 
 #[test]
@@ -215,32 +245,48 @@ fn read_tsplib(text: &str, stops: usize) -> Vec<Vec<Cost>> {
     (0..stops).map(|from| (0..stops).map(|to| cost(from, to) as Cost).collect()).collect()
 }
 
-#[test]
-#[ignore = "reads ../shared"]
-fn default_settings_solve_tsplib() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/outside/tsplib");
-    let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
-    let run = Run::default().with_threads(NonZeroUsize::MIN).unwrap();
-    let mut misses = Vec::new();
-    let optima = read("optima.txt");
-    for line in optima.lines().filter(|line| !line.starts_with('#')) {
+/// The name, the costs and the optimum of each instance in a folder.
+fn instances(folder: &str) -> Vec<(String, Vec<Vec<Cost>>, Cost)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/outside").join(folder);
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
+    let instance = |line: &str| {
         let [name, stops, optimum] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             panic!("not an instance: {line}");
         };
-        let optimum: Cost = optimum.parse().unwrap();
-        let rows = read_tsplib(&read(name), stops.parse().unwrap());
+        (name.into(), read_tsplib(&read(name), stops.parse().unwrap()), optimum.parse().unwrap())
+    };
+    read("optima.txt").lines().filter(|line| !line.starts_with('#')).map(instance).collect()
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_bound_is_close_on_tsplib() {
+    for (name, rows, optimum) in ["tsplib", "tsplib-hard"].into_iter().flat_map(instances) {
+        let bound = lower_bound(&matrix(&rows), &Run::default()).unwrap();
+        println!("{name}: optimum {optimum}, bound {bound}");
+        // Its stops lie in clusters that are too far apart for the ascent's strides.
+        let least = if name == "p43.atsp" { 0 } else { optimum * 95 / 100 };
+        assert!((least..=optimum).contains(&bound), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn default_settings_solve_tsplib() {
+    let run = Run::default().with_threads(NonZeroUsize::MIN).unwrap();
+    let mut misses = Vec::new();
+    for (name, rows, optimum) in &instances("tsplib") {
         let table = matrix(&rows);
         let began = Instant::now();
         let best =
             |seed| checked_tours(&table, &Annealing { seed, ..Annealing::default() }, &run)[0].cost;
         let costs = [0, 1, 2, 3, 4].map(best);
         let each = began.elapsed() / costs.len() as u32;
-        let bound = lower_bound(&table, &run).unwrap();
-        println!("{name}: optimum {optimum}, bound {bound}, tours {costs:?}, {each:.0?} each");
+        println!("{name}: optimum {optimum}, tours {costs:?}, {each:.0?} each");
 
-        assert!(bound <= optimum, "{name}");
-        let allowed = if rows.len() <= 71 { optimum } else { optimum * 1015 / 1000 };
-        misses.extend(costs.iter().filter(|&&cost| cost > allowed).map(|&cost| (name, cost)));
+        let allowed = if rows.len() <= 71 { *optimum } else { optimum * 1015 / 1000 };
+        misses
+            .extend(costs.iter().filter(|&&cost| cost > allowed).map(|&cost| (name.clone(), cost)));
     }
     assert_eq!(misses, []);
 }
@@ -250,7 +296,7 @@ fn forbidden_legs_are_flown_round() {
     let leg = |from: usize, to: usize| match (to + 9 - from) % 9 {
         2 => 3,
         5 => 4,
-        _ => engine::DEAD_END,
+        _ => DEAD_END,
     };
     let (table, run) = (Table(9, leg), Run::default());
     assert_eq!(checked_tours(&table, &Annealing::default(), &run)[0].cost, 27);
@@ -266,7 +312,7 @@ proptest! {
         legs in prop::collection::vec(prop::option::weighted(0.45, 0..50_u64), 64),
     ) {
         let leg = |from: usize, to: usize| legs[8 * from + to];
-        let (table, run) = (Table(stops, |from, to| leg(from, to).unwrap_or(engine::DEAD_END)), Run::default());
+        let (table, run) = (Table(stops, |from, to| leg(from, to).unwrap_or(DEAD_END)), Run::default());
         let moves = |&(last, seen): &(usize, usize)| {
             let is_next = move |&stop: &usize| seen >> stop & 1 == 0 && stop != last && (stop > 0 || seen + 2 == 1 << stops);
             (0..stops).filter(is_next).filter_map(move |stop| Some(((stop, seen | 1 << stop), leg(last, stop)?)))

@@ -30,12 +30,15 @@
 //! ```
 
 mod annealing;
+mod ascent;
+mod assignment;
 mod bound;
 mod chain;
 mod dice;
 mod existence;
 mod moves;
 mod neighbours;
+mod one_tree;
 mod ring;
 mod shortlist;
 mod table;
