@@ -3,7 +3,7 @@
 use engine::{Cost, Halt};
 
 use super::{NoFlight, Task};
-use crate::bounds::fuel::least_fuel;
+use crate::bounds::fuel::{self, Choice};
 use crate::bounds::{Corners, Distances, Gaps};
 use crate::model::UNREACHABLE;
 use crate::world::{Rules, Score, Square};
@@ -26,7 +26,8 @@ pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
             }
         }
     }
-    Ok(Ok(least_cost(task, 2 * u64::from(distance))))
+    let moves = 2 * u64::from(distance);
+    Ok(Ok(cost_of(task, moves, fuel::by_length(moves, 2))))
 }
 
 /// A target that such moves do not join to the base.
@@ -37,17 +38,35 @@ fn cut_off(task: &Task, corners: Corners) -> Result<Option<Square>, Halt> {
     Ok(targets.iter().copied().find(|&target| to_base.known(target).is_none()))
 }
 
-/// Bounds the steps by the shortest tour that there could be through all the stops.
+/// Bounds the steps by the shortest tour that there could be through all the stops, and the fuel by
+/// an easier robot. No flight depends on this, so a shortage only makes it weaker.
 pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
-    if task.mission.targets().len() == 1 || task.weights.step() == 0 {
+    let Task { mission, weights, run, .. } = *task;
+    let choices: Vec<Choice> = Choice::all_for(mission).filter(|_| weights.fuel() > 0).collect();
+    let stops = mission.targets().len() + 1;
+    if weights.step() + weights.fuel() == 0 || (stops == 2 && choices.is_empty()) {
         return Ok(0);
     }
-    let gaps = Gaps::measure(task.mission, Corners::Cut, task.run)?;
-    Ok(least_cost(task, engine::tour::lower_bound(&gaps, task.run)?))
+    let Some(gaps) = unless_short(Gaps::measure(mission, Corners::Cut, run))? else { return Ok(0) };
+    let moves = unless_short(engine::tour::lower_bound(&gaps, run))?.unwrap_or(0);
+    let fly = |choice: &Choice| unless_short(choice.least_fuel(mission, &gaps, run)).transpose();
+    let flown = choices.iter().find_map(fly).transpose()?.unwrap_or(0);
+    Ok(cost_of(task, moves, flown.max(fuel::by_length(moves, stops))))
+}
+
+fn unless_short<T>(result: Result<T, Halt>) -> Result<Option<T>, Halt> {
+    match result {
+        Err(halt) if halt.is_shortage() => Ok(None),
+        result => result.map(Some),
+    }
 }
 
 /// No flight of at least so many `steps` costs less.
 pub fn least_cost(task: &Task, steps: u64) -> Cost {
+    cost_of(task, steps, 0)
+}
+
+fn cost_of(task: &Task, steps: u64, fuel: u64) -> Cost {
     let wall_hits = (task.mission.rules() == Rules::Safe).into();
-    task.weights.of(Score { steps, fuel: least_fuel(task.mission), wall_hits })
+    task.weights.of(Score { steps, fuel, wall_hits })
 }

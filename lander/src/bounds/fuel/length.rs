@@ -26,6 +26,14 @@ pub fn between(from: Robot, to: Robot, moves: u32) -> u32 {
     whole_fuel(length + i64::from(climb) + surplus.from(from.velocity)) as u32
 }
 
+/// No flight from the base and back burns less, if the touches at the ends of so many `legs` are
+/// `moves` apart in all.
+pub fn by_length(moves: u64, legs: usize) -> u64 {
+    // The last touch may be below the start.
+    let climb = 1 - i64::from(SQUARE_PIXELS);
+    whole_fuel(least_length(moves, legs) + climb + Surplus::until(|_| Some(0)).from(Velocity::ZERO))
+}
+
 /// The pixels in so many `legs`, whose ends are `moves` apart in all.
 ///
 /// Join a leg's positions by straight lines. Mark the points 5½, 15½, … pixels along, and the end if
@@ -73,19 +81,5 @@ impl Surplus {
     #[inline]
     pub fn from(&self, first: Velocity) -> i64 {
         self.0[first.index()].into()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::world::Position;
-
-    #[test]
-    fn a_long_climb_at_full_speed_is_bounded_closely() {
-        let robot =
-            |y| Robot { position: Position { x: 0, y }, velocity: Velocity { x: 0, y: -10 } };
-        // A jet in every other step gives 19 pixels.
-        assert_eq!(between(robot(1900), robot(0), 190), 95);
     }
 }

@@ -1,0 +1,130 @@
+//! Robots in 64 rows of pixels, a bit for each row and vertical speed, and their vertical physics.
+
+use crate::world::{MAX_SPEED, Velocity};
+
+/// The rows of pixels.
+pub const HEIGHT: i32 = u64::BITS as i32;
+
+const LAST: usize = Velocity::SPAN - 1;
+
+/// For each vertical speed, from the fastest rise, a bit for each row from the top.
+#[derive(Clone, Copy)]
+pub struct Lanes([u64; Velocity::SPAN]);
+
+#[inline(always)]
+pub fn lane(speed: i32) -> usize {
+    (speed + MAX_SPEED) as usize
+}
+
+/// Plain loops over this are unrolled, which those over an inclusive range are not.
+#[inline(always)]
+pub fn speeds() -> std::ops::Range<i32> {
+    -MAX_SPEED..MAX_SPEED + 1
+}
+
+impl Lanes {
+    pub const EMPTY: Lanes = Lanes([0; _]);
+    pub const FULL: Lanes = Lanes([u64::MAX; _]);
+
+    #[inline(always)]
+    pub fn by_speed(rows: impl Fn(i32) -> u64) -> Lanes {
+        let mut lanes = Lanes::EMPTY;
+        for speed in speeds() {
+            lanes.0[lane(speed)] = rows(speed);
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    pub fn at(&self, speed: i32) -> u64 {
+        self.0[lane(speed)]
+    }
+
+    /// The rows that are there at any speed.
+    #[inline(always)]
+    pub fn rows(&self) -> u64 {
+        self.0.iter().fold(0, |any, rows| any | rows)
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.rows() == 0
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Lanes) {
+        *self = Lanes::by_speed(|speed| self.at(speed) | other.at(speed));
+    }
+
+    #[inline(always)]
+    pub fn and(&self, other: &Lanes) -> Lanes {
+        Lanes::by_speed(|speed| self.at(speed) & other.at(speed))
+    }
+
+    #[inline(always)]
+    pub fn without(&self, other: &Lanes) -> Lanes {
+        Lanes::by_speed(|speed| self.at(speed) & !other.at(speed))
+    }
+
+    #[inline(always)]
+    pub fn within(&self, rows: u64) -> Lanes {
+        Lanes::by_speed(|speed| self.at(speed) & rows)
+    }
+
+    /// After gravity alone.
+    #[inline(always)]
+    pub fn coasting(&self) -> Lanes {
+        let mut next = Lanes::EMPTY;
+        next.0[1..].copy_from_slice(&self.0[..LAST]);
+        next.0[LAST] |= self.0[LAST];
+        next
+    }
+
+    /// After gravity and the bottom jet.
+    #[inline(always)]
+    pub fn lifted(&self) -> Lanes {
+        let mut next = Lanes::EMPTY;
+        next.0[..LAST].copy_from_slice(&self.0[1..]);
+        next.0[0] |= self.0[0];
+        next
+    }
+
+    /// What one halving makes of the moves that end in `blocking`, whose first bit is
+    /// [`MAX_SPEED`] rows above the top.
+    #[inline(always)]
+    pub fn halved(&self, blocking: u128) -> Lanes {
+        let mut halved = Lanes::EMPTY;
+        for speed in speeds() {
+            halved.0[lane(speed / 2)] |= self.at(speed) & (blocking >> lane(speed)) as u64;
+        }
+        halved
+    }
+
+    /// Adds the moves that follow by coasting, while they start in `open` and are not `seen`.
+    #[inline(always)]
+    pub fn coast_within(&mut self, open: u64, seen: &Lanes) {
+        for speed in -MAX_SPEED..MAX_SPEED {
+            self.0[lane(speed + 1)] |= shifted(self.at(speed), speed) & open & !seen.at(speed + 1);
+        }
+        let mut falling = self.0[LAST];
+        while falling != 0 {
+            falling = shifted(falling, MAX_SPEED) & open & !seen.0[LAST];
+            self.0[LAST] |= falling;
+        }
+    }
+
+    /// After the move: in the rows above, in these, and in those below.
+    #[inline(always)]
+    pub fn moved(&self) -> [Lanes; 3] {
+        [
+            Lanes::by_speed(|speed| if speed < 0 { self.at(speed) << (HEIGHT + speed) } else { 0 }),
+            Lanes::by_speed(|speed| shifted(self.at(speed), speed)),
+            Lanes::by_speed(|speed| if speed > 0 { self.at(speed) >> (HEIGHT - speed) } else { 0 }),
+        ]
+    }
+}
+
+#[inline(always)]
+fn shifted(rows: u64, down: i32) -> u64 {
+    if down < 0 { rows >> -down } else { rows << down }
+}

@@ -1,0 +1,193 @@
+//! A table of legs by the easier robot, and the cheapest tour that there could be over it.
+//!
+//! A leg may begin at any velocity. So that this is no gift, it buys the [`worth`] of its first
+//! velocity and sells that of its last. It also pays for the height that it loses, which makes the
+//! table nearly symmetric. Both cancel round a tour, whatever their prices.
+//!
+//! Only the legs to near stops are flown. The others are bounded by their length, and so is the rest
+//! of a leg, to drop the robots that can bring no near stop below what is known.
+
+use engine::tour::CostTable;
+use engine::{Cost, Halt, Run};
+use itertools::{Itertools, iproduct};
+
+use super::flood::{Flood, Robots, Watcher};
+use super::gears::{Gear, Gearbox, credit};
+use super::lanes::{Lanes, lane, speeds};
+use super::length::{PIXELS_PER_FUEL, Surplus, least_length, whole_fuel};
+use super::strip::{REACH, Strip, Touches};
+use crate::bounds::Gaps;
+use crate::world::{MAX_SPEED, Mission, Position, Velocity};
+
+/// Added to each leg of the table, since one can sell more than it spends.
+const OFFSET: i64 = 1_000;
+
+/// No flight burns less. From each stop it flies the legs to so many `near` ones.
+pub fn by_legs(
+    mission: &Mission,
+    gaps: &Gaps,
+    gearbox: &Gearbox,
+    near: usize,
+    run: &Run,
+) -> Result<u64, Halt> {
+    let stops = (0..gaps.stops()).collect_vec();
+    let _memory = run.budget().reserve(stops.len() * (near + 4) * size_of::<Leg>())?;
+    let mut table = Table::by_length(gaps, gearbox);
+    let bytes_each = Flood::bytes_for(squares_from_stop(mission, near), gearbox);
+    table.flown = run.try_map(&stops, bytes_each, |&from| table.fly(from, near, mission, run))?;
+    let tour = engine::tour::lower_bound(&table, run)? as i64 - OFFSET * stops.len() as i64;
+    // The flight gets its first velocity for nothing.
+    let at_rest = worth(&gearbox.gears[gearbox.neutral()], 0);
+    Ok(whole_fuel(tour - in_pixels(at_rest)))
+}
+
+/// About how many open squares the legs from one stop cover, where the stops are spread evenly.
+pub fn squares_from_stop(mission: &Mission, near: usize) -> usize {
+    let (squares, targets) = (mission.cave().open_squares(), mission.targets().len());
+    if targets <= near { squares } else { 3 * squares / targets.max(3) }
+}
+
+/// About the fuel that a velocity saves: a jet for each 2 of vertical speed, short of a fall that
+/// stone could stop for free, and one for a fast gear.
+#[inline(always)]
+fn worth(gear: &Gear, speed: i32) -> u32 {
+    (3 - speed).max(0) as u32 / 2 + u32::from(gear.slowest.abs() > MAX_SPEED / 2)
+}
+
+#[inline(always)]
+fn in_pixels(fuel: u32) -> i64 {
+    i64::from(fuel) * PIXELS_PER_FUEL
+}
+
+/// Costs are in pixels of toll, with the worth of the velocities and the height that is lost.
+struct Table<'a> {
+    gaps: &'a Gaps,
+    gearbox: &'a Gearbox,
+    /// By gear and vertical speed: the least by which the rest of a leg exceeds its toll.
+    surplus: Vec<[i64; Velocity::SPAN]>,
+    /// The same for a whole leg.
+    least_surplus: i64,
+    /// For each stop, its legs to near ones.
+    flown: Vec<Vec<Leg>>,
+}
+
+struct Leg {
+    to: usize,
+    end: Position,
+    cost: i64,
+}
+
+impl<'a> Table<'a> {
+    fn by_length(gaps: &'a Gaps, gearbox: &'a Gearbox) -> Table<'a> {
+        // A real robot holds its credit too, which the prices have yet to charge for.
+        let sold = |Velocity { x, y }| {
+            let gear = gearbox.gears.iter().find(|gear| gear.speeds.contains(&x))?;
+            Some(-in_pixels(worth(gear, y) + credit(x, gear.slowest)) as i16)
+        };
+        let real = Surplus::until(sold);
+        let least_in = |gear: &Gear, y| {
+            let rest = |x| in_pixels(credit(x, gear.slowest)) + real.from(Velocity { x, y });
+            gear.speeds.clone().map(rest).fold(i64::MAX, i64::min)
+        };
+        let by_speed = |gear| std::array::from_fn(|lane| least_in(gear, lane as i32 - MAX_SPEED));
+        let whole = |(gear, y)| in_pixels(worth(gear, y)) + least_in(gear, y);
+        Table {
+            gaps,
+            gearbox,
+            surplus: gearbox.gears.iter().map(by_speed).collect(),
+            least_surplus: iproduct!(&gearbox.gears, speeds()).map(whole).fold(0, i64::min),
+            flown: Vec::new(),
+        }
+    }
+
+    fn cost_by_length(&self, from: usize, to: usize) -> i64 {
+        // The table pays for the height between the stops, and each touch can be off that.
+        least_length(self.gaps.cost(from, to), 1) + self.least_surplus - 2 * i64::from(REACH)
+    }
+
+    fn fly(
+        &self,
+        from: usize,
+        count: usize,
+        mission: &Mission,
+        run: &Run,
+    ) -> Result<Vec<Leg>, Halt> {
+        let Table { gaps, gearbox, .. } = *self;
+        let mut near = gaps.nearest(from, count + 1).collect_vec();
+        // It is enough to know that a near stop is no cheaper than the far ones.
+        let cost = near.get(count).map_or(i32::MAX.into(), |&far| self.cost_by_length(from, far));
+        near.truncate(count);
+        let mut scout = Scout {
+            table: self,
+            top: gaps.square(from).corner().y,
+            touches: Touches::of(near.iter().map(|&to| gaps.square(to)), gearbox.cell_width),
+            legs: near.iter().map(|&to| Leg { to, end: gaps.square(to).corner(), cost }).collect(),
+        };
+        let mut flood = Flood::new(self.seeds(from, mission), mission.cave(), gearbox, run)?;
+        while !flood.is_over() {
+            flood.rise(&mut scout, run)?;
+        }
+        Ok(scout.legs)
+    }
+
+    fn seeds(&self, from: usize, mission: &Mission) -> Vec<Robots> {
+        let gears = &self.gearbox.gears;
+        if from == 0 {
+            let start = Robots::at_start(mission, self.gearbox);
+            return vec![Robots { fuel: worth(&gears[start.gear], 0), ..start }];
+        }
+        let strips = Strip::touching(self.gaps.square(from), self.gearbox.cell_width);
+        let seed = |((strip, rows), gear, speed)| {
+            let lanes = Lanes::by_speed(|other| if other == speed { rows } else { 0 });
+            Robots { strip, gear, lanes, fuel: worth(&gears[gear], speed) }
+        };
+        iproduct!(strips, 0..gears.len(), speeds()).map(seed).collect()
+    }
+}
+
+impl CostTable for Table<'_> {
+    fn stops(&self) -> usize {
+        self.gaps.stops()
+    }
+
+    fn cost(&self, from: usize, to: usize) -> Cost {
+        let flown = self.flown[from].iter().filter(|leg| leg.to == to).map(|leg| leg.cost);
+        (flown.fold(self.cost_by_length(from, to), i64::max) + OFFSET) as Cost
+    }
+}
+
+/// Lowers the legs from one stop to the cheapest touches of their ends.
+struct Scout<'a> {
+    table: &'a Table<'a>,
+    /// The row of pixels of that stop.
+    top: i32,
+    touches: Touches,
+    legs: Vec<Leg>,
+}
+
+impl Watcher for Scout<'_> {
+    #[inline(always)]
+    fn meet(&mut self, robots: &mut Robots) {
+        let Table { gearbox, ref surplus, .. } = *self.table;
+        let spent = in_pixels(robots.fuel);
+        for touch in self.touches.in_strip(robots.strip) {
+            let leg = &mut self.legs[touch.stop];
+            for speed in speeds().filter(|&speed| robots.lanes.at(speed) & touch.rows != 0) {
+                let sold = in_pixels(worth(&gearbox.gears[robots.gear], speed));
+                leg.cost = leg.cost.min(spent - sold + i64::from(leg.end.y - self.top));
+            }
+        }
+        // No row of a strip has less toll to any stop than its first.
+        let Position { x, y } = robots.strip.corner(gearbox.cell_width);
+        let room = |leg: &Leg| {
+            let across = (x - leg.end.x).max(leg.end.x - x - gearbox.cell_width + 1);
+            leg.cost - i64::from(across.max((y - leg.end.y).abs()) + y - self.top - 2 * REACH)
+        };
+        let room = self.legs.iter().map(room).fold(i64::MIN / 2, i64::max) - spent;
+        let surplus = &surplus[robots.gear];
+        robots.lanes =
+            Lanes::by_speed(
+                |speed| if surplus[lane(speed)] < room { robots.lanes.at(speed) } else { 0 },
+            );
+    }
+}

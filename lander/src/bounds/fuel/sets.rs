@@ -1,0 +1,133 @@
+//! The easier robot's whole flight through a few targets, in the best order.
+//!
+//! There is a flood for each set of touched targets. It starts with the robots that touched the last
+//! of them, at their speed and fuel, so nothing is lost at a stop.
+
+use engine::memory::Reservation;
+use engine::tour::CostTable;
+use engine::{Halt, Run};
+use itertools::{Itertools, iproduct};
+
+use super::flood::{Flood, Robots, Watcher};
+use super::gears::Gearbox;
+use super::lanes::Lanes;
+use super::strip::{Strip, Touches};
+use crate::bounds::Gaps;
+use crate::world::{Mission, Square};
+
+/// The touches of a stop are told apart up to this much fuel above the first. Dearer ones, which
+/// seldom pay, all count as just that dear.
+const SPREAD: u32 = 12;
+const UNTOUCHED: u32 = u32::MAX;
+
+/// No flight that touches `targets` and then the base burns less.
+pub fn by_sets(
+    mission: &Mission,
+    targets: &[Square],
+    gearbox: &Gearbox,
+    run: &Run,
+) -> Result<u64, Halt> {
+    let bytes_each = Flood::bytes_for(mission.cave().open_squares(), gearbox);
+    // What the floods of the sets of one size have found.
+    let mut found: Vec<Arrivals> = Vec::new();
+    for size in 0..=targets.len() {
+        let flood = |awaited: &Vec<Square>| {
+            let before = found.iter().filter_map(|arrivals| arrivals.leaving(awaited));
+            let mut seeds = before.flatten().copied().collect_vec();
+            seeds.extend((size == 0).then(|| Robots::at_start(mission, gearbox)));
+            let stops = if awaited.is_empty() { vec![mission.base()] } else { awaited.clone() };
+            Arrivals::at(stops, seeds, mission, gearbox, run)
+        };
+        let awaited = targets.iter().copied().combinations(targets.len() - size).collect_vec();
+        found = run.try_map(&awaited, bytes_each, flood)?;
+    }
+    let first_home = found.iter().flat_map(|arrivals| arrivals.by_stop.iter().flatten()).next();
+    Ok(first_home.map_or(0, |robots| robots.fuel.into()))
+}
+
+/// So many targets that a tour of them is long: each adds the most to that of those before it.
+pub fn far_apart(gaps: &Gaps, count: usize) -> Vec<Square> {
+    let gap = |from, to| if from == to { 0 } else { gaps.cost(from, to) as i64 };
+    let mut tour = vec![0, 0];
+    for _ in 0..count {
+        let cheapest_place = |stop| {
+            let detours =
+                tour.array_windows().map(|&[a, b]| gap(a, stop) + gap(stop, b) - gap(a, b));
+            detours.zip(1..).min().map(|(detour, place)| (detour, place, stop))
+        };
+        let others = (0..gaps.stops()).filter(|stop| !tour.contains(stop));
+        if let Some((_, place, stop)) = others.filter_map(cheapest_place).max() {
+            tour.insert(place, stop);
+        }
+    }
+    tour.into_iter().filter(|&stop| stop != 0).map(|stop| gaps.square(stop)).collect()
+}
+
+/// The robots that touch each of some stops, by rising fuel.
+struct Arrivals {
+    stops: Vec<Square>,
+    touches: Touches,
+    by_stop: Vec<Vec<Robots>>,
+    _memory: Reservation,
+}
+
+impl Arrivals {
+    fn at(
+        stops: Vec<Square>,
+        seeds: Vec<Robots>,
+        mission: &Mission,
+        gearbox: &Gearbox,
+        run: &Run,
+    ) -> Result<Arrivals, Halt> {
+        let mut flood = Flood::new(seeds, mission.cave(), gearbox, run)?;
+        let strips = |&stop: &Square| Strip::touching(stop, gearbox.cell_width);
+        let most = |stop| strips(stop).count() * gearbox.gears.len() * (SPREAD as usize + 1);
+        let bytes = stops.iter().map(most).sum::<usize>() * size_of::<Robots>();
+        let mut arrivals = Arrivals {
+            _memory: run.budget().reserve(bytes)?,
+            touches: Touches::of(stops.iter().copied(), gearbox.cell_width),
+            by_stop: stops.iter().map(|stop| Vec::with_capacity(most(stop))).collect(),
+            stops,
+        };
+        while !flood.is_over() && arrivals.by_stop.iter().any(|known| flood.fuel < limit(known)) {
+            flood.rise(&mut arrivals, run)?;
+        }
+        for (known, stop) in arrivals.by_stop.iter_mut().zip(&arrivals.stops) {
+            let fuel = limit(known);
+            let all =
+                iproduct!(strips(stop), 0..gearbox.gears.len()).map(|((strip, rows), gear)| {
+                    Robots { strip, gear, lanes: Lanes::FULL.within(rows), fuel }
+                });
+            known.extend(all.filter(|_| fuel != UNTOUCHED));
+        }
+        Ok(arrivals)
+    }
+
+    /// The robots whose touch leaves just the `awaited` stops, which are one fewer.
+    fn leaving(&self, awaited: &[Square]) -> Option<&[Robots]> {
+        let touched = self.stops.iter().positions(|stop| !awaited.contains(stop));
+        Some(&self.by_stop[touched.exactly_one().ok()?])
+    }
+}
+
+/// The fuel from which touches are not told apart.
+fn limit(known: &[Robots]) -> u32 {
+    known.first().map_or(UNTOUCHED, |first| first.fuel + SPREAD)
+}
+
+impl Watcher for Arrivals {
+    #[inline(always)]
+    fn meet(&mut self, robots: &mut Robots) {
+        for touch in self.touches.in_strip(robots.strip) {
+            let (known, lanes) = (&mut self.by_stop[touch.stop], robots.lanes.within(touch.rows));
+            if lanes.is_empty() || robots.fuel >= limit(known) {
+                continue;
+            }
+            let mut as_dear = known.iter_mut().rev().take_while(|known| known.fuel == robots.fuel);
+            match as_dear.find(|known| (known.strip, known.gear) == (robots.strip, robots.gear)) {
+                Some(known) => known.lanes.add(&lanes),
+                None => known.push(Robots { lanes, ..*robots }),
+            }
+        }
+    }
+}
