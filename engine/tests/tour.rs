@@ -164,7 +164,18 @@ fn a_table_too_large_to_copy_gets_a_good_tour() {
     let table = city(1500);
     let run = Run::new(Budget::new(2 << 20, None));
     let cost = checked_tours(&table, &HASTY, &run)[0].cost;
-    assert!((cost * 85 / 100..=cost).contains(&lower_bound(&table, &run).unwrap()));
+    assert!((cost * 93 / 100..=cost).contains(&lower_bound(&table, &run).unwrap()));
+}
+
+/// The best tour is known, and most trees are taken from a few of the legs.
+#[test]
+fn the_bound_on_a_large_table_holds_where_the_cheapest_legs_mislead() {
+    const STOPS: usize = 600;
+    // Twenty towns in a row. A tour must go to the last and back, and a step in town costs 1.
+    let place = |stop: usize| (stop % 20) as Cost * 10;
+    let table = Table(STOPS, |from, to| 1 + place(from).abs_diff(place(to)));
+    let bound = lower_bound(&table, &Run::default()).unwrap();
+    assert!((STOPS as Cost + 190..=STOPS as Cost + 2 * 190).contains(&bound), "{bound}");
 }
 
 #[test]

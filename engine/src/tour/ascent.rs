@@ -1,11 +1,17 @@
 //! Held and Karp's ascent: it sets tolls that make the cheapest 1-tree look more like a tour.
 
-use super::one_tree::{MAX_TOLL, SCALE, Scaled, Tolled, Tolls};
-use crate::{Cost, Halt};
+use super::CostTable;
+use super::one_tree::{self, MAX_TOLL, SCALE, Scaled, Tolled, Tolls};
+use super::sparse::{self, Sparse};
+use crate::{Cost, Halt, Run};
 
-pub(super) const BYTES_PER_STOP: usize = size_of::<Tolls>() + 2 * size_of::<[f64; 2]>();
+/// The tolls, their headings, the excesses and the trees.
+pub(super) const BYTES_PER_STOP: usize = size_of::<Tolls>()
+    + 2 * size_of::<[f64; 2]>()
+    + one_tree::BYTES_PER_STOP
+    + sparse::BYTES_PER_STOP;
 
-/// Whether it matters which way a leg of a tree points.
+/// Whether the two ways of a leg cost the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ways {
     Alike,
@@ -13,34 +19,63 @@ pub(super) enum Ways {
 }
 
 pub(super) struct Ascent {
+    pub ways: Ways,
     pub tolls: Vec<Tolls>,
-    ways: Ways,
-    /// Where the tolls for leaving and for entering have lately been going.
-    headings: Vec<[f64; 2]>,
-    /// `None` until the first tree has shown the size of the costs.
-    stride: Option<f64>,
-    decay: f64,
-    best: i128,
+    /// How far the tolls move at first. By default, it follows from the first tree.
+    pub stride: Option<f64>,
+    pub trees: usize,
+    /// How many of them may read the whole table, two at least. Only those give a bound.
+    pub whole_trees: usize,
 }
 
 impl Ascent {
-    /// An ascent from `tolls` whose strides die away over so many `rounds`.
-    pub fn new(tolls: Vec<Tolls>, ways: Ways, rounds: usize) -> Ascent {
-        let (headings, decay) = (vec![[0.0; 2]; tolls.len()], 1.0 - 5.0 / (rounds + 10) as f64);
-        Ascent { tolls, ways, headings, stride: None, decay, best: 0 }
+    /// The best bound on the way, for three stops or more.
+    pub fn climb(mut self, table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
+        let (stops, is_all_whole) = (table.stops(), self.whole_trees >= self.trees);
+        let (mut sparse, mut headings) = (Sparse::default(), vec![[0.0; 2]; stops]);
+        let (mut best, mut whole_so_far) = (0, 0);
+        for round in 0..self.trees {
+            let link = |a, b| self.link(table, a, b);
+            // They are evenly spread, from the first round to the last.
+            let is_whole = whole_so_far * (self.trees - 1) <= round * (self.whole_trees - 1);
+            let tree = match (is_whole, is_all_whole) {
+                (true, true) => one_tree::cheapest(stops, link, run)?,
+                (true, false) => sparse.renew(stops, link, run)?,
+                (false, _) => sparse.cheapest(link, run)?,
+            };
+            if is_whole {
+                (best, whole_so_far) = (best.max(self.bound_by(&tree)), whole_so_far + 1);
+            }
+            let excesses = self.excesses(&tree);
+            if is_whole && excesses.iter().all(|&excess| excess == [0.0; 2]) {
+                break;
+            }
+            let stride = self.stride.unwrap_or_else(|| first_stride(best, stops));
+            self.move_tolls(stride, &excesses, &mut headings);
+            self.stride = Some(stride * (1.0 - 5.0 / (self.trees + 10) as f64));
+        }
+        // Tours cost whole numbers, so the bound may be rounded up.
+        Cost::try_from(best.unsigned_abs().div_ceil(SCALE as u128)).map_err(|_| Halt::CostOverflow)
     }
 
-    pub fn with_stride(self, stride: Scaled) -> Ascent {
-        Ascent { stride: Some(stride as f64), ..self }
+    /// The cheaper leg between two stops.
+    #[inline(always)]
+    fn link(&self, table: &impl CostTable, a: usize, b: usize) -> Tolled {
+        let there = Tolled::new(a, b, table.cost(a, b), &self.tolls);
+        match self.ways {
+            Ways::Alike => there,
+            Ways::Distinct => there.cheaper(Tolled::new(b, a, table.cost(b, a), &self.tolls)),
+        }
     }
 
-    /// Takes the bound of the cheapest `tree` under the tolls, and moves them. Says if it was a tour.
-    pub fn climb(&mut self, tree: &[Tolled]) -> bool {
-        let paid_by_tours = self.tolls.iter().map(|toll| i128::from(toll.leaving + toll.entering));
-        let bound =
-            tree.iter().map(|leg| i128::from(leg.cost)).sum::<i128>() - paid_by_tours.sum::<i128>();
-        self.best = self.best.max(bound);
+    /// Its cost, less the tolls that every tour pays.
+    fn bound_by(&self, tree: &[Tolled]) -> i128 {
+        let tolls = self.tolls.iter().map(|tolls| i128::from(tolls.leaving + tolls.entering));
+        tree.iter().map(|leg| i128::from(leg.cost)).sum::<i128>() - tolls.sum::<i128>()
+    }
 
+    /// How much more often than a tour it leaves each stop, and enters it.
+    fn excesses(&self, tree: &[Tolled]) -> Vec<[f64; 2]> {
         let mut excesses = vec![[-1.0; 2]; self.tolls.len()];
         for leg in tree {
             excesses[leg.from as usize][0] += 1.0;
@@ -49,12 +84,12 @@ impl Ascent {
         if self.ways == Ways::Alike {
             excesses.iter_mut().for_each(|excess| *excess = [excess[0] + excess[1]; 2]);
         }
-        let stride = self.stride.unwrap_or(bound as f64 / tree.len() as f64 / 4.0);
-        self.stride = Some(stride * self.decay);
-        // Rounding here only picks other tolls, and any tolls give a true bound.
-        for ((tolls, headings), excess) in
-            self.tolls.iter_mut().zip(&mut self.headings).zip(&excesses)
-        {
+        excesses
+    }
+
+    /// Rounding here only picks other tolls, and any tolls give a true bound.
+    fn move_tolls(&mut self, stride: f64, excesses: &[[f64; 2]], headings: &mut [[f64; 2]]) {
+        for ((tolls, headings), excess) in self.tolls.iter_mut().zip(headings).zip(excesses) {
             for (end, toll) in [&mut tolls.leaving, &mut tolls.entering].into_iter().enumerate() {
                 // Keeping some of the last heading damps the zigzag between two trees.
                 headings[end] = (headings[end] + excess[end]) / 2.0;
@@ -62,12 +97,10 @@ impl Ascent {
                 *toll = toll.saturating_add(change).clamp(-MAX_TOLL, MAX_TOLL);
             }
         }
-        excesses.iter().all(|&excess| excess == [0.0; 2])
     }
+}
 
-    /// The best bound so far. Tours cost whole numbers, so it is rounded up.
-    pub fn bound(&self) -> Result<Cost, Halt> {
-        let bound = self.best.unsigned_abs().div_ceil(SCALE as u128);
-        Cost::try_from(bound).map_err(|_| Halt::CostOverflow)
-    }
+/// A share of the mean leg. In a large table the tolls have further to go.
+fn first_stride(bound: i128, stops: usize) -> f64 {
+    bound as f64 / stops as f64 * (stops as f64 / 2000.0).clamp(0.25, 1.0)
 }

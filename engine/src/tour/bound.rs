@@ -1,26 +1,27 @@
-//! A lower bound on the cost of a tour, from the whole table.
+//! A lower bound on the cost of a tour.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::ascent::{self, Ascent, Ways};
 use super::existence::any_tour;
-use super::one_tree::{self, MAX_LEG, SCALE, Scaled, Tolled, Tolls};
+use super::one_tree::{MAX_LEG, SCALE, Scaled, Tolled, Tolls};
 use super::table::Cached;
 use super::{CostTable, assignment};
 use crate::outcome::add_costs;
 use crate::{Cost, DEAD_END, Halt, Run};
 
-/// The lookups that each part of the work may make, unless one tree needs more.
+/// The lookups that each part of the work may make, unless a few trees need more.
 const LOOKUPS: usize = 1 << 25;
-const MAX_TREES: usize = 300;
+const MIN_WHOLE_TREES: usize = 4;
+const TREES: usize = 300;
 /// Two tolls a stop take longer to settle than one.
-const MAX_DIRECTED_TREES: usize = 1_000;
+const DIRECTED_TREES: usize = 1_000;
 
 /// A cost that no tour is below.
 ///
 /// This is Held and Karp's bound, which is usually within 2% of the optimum. Where the two ways of a
-/// leg differ, it also climbs from the assignment bound. Beyond a thousand stops there is time for few
-/// rounds, and it falls towards a plain spanning tree of each leg's cheaper way, some 10% below.
+/// leg differ, it also climbs from the assignment bound. Beyond some 5,000 stops there is no time for
+/// that, and each leg counts as its cheaper way. A large table is read four times for each climb.
 ///
 /// Where legs are forbidden, it fails with [`Halt::NoTour`] if a short search proves that.
 pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
@@ -32,12 +33,12 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
         2 => return add_costs(table.cost(0, 1), table.cost(1, 0)),
         _ => {}
     }
-    let bytes_per_stop =
-        assignment::BYTES_PER_STOP.max(ascent::BYTES_PER_STOP + one_tree::BYTES_PER_STOP);
+    let bytes_per_stop = assignment::BYTES_PER_STOP.max(ascent::BYTES_PER_STOP);
     let _reservation = run.budget().reserve(stops.saturating_mul(bytes_per_stop))?;
     let (forbids_legs, is_asymmetric) = (AtomicBool::new(false), AtomicBool::new(false));
     let cheaper_way = |from, to| {
-        let (there, back) = (table.cost(from, to), table.cost(to, from));
+        let there = table.cost(from, to);
+        let back = if table.is_symmetric() { there } else { table.cost(to, from) };
         if there.max(back) == DEAD_END {
             forbids_legs.store(true, Relaxed);
         }
@@ -46,11 +47,20 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
         }
         there.min(back)
     };
-    let trees = LOOKUPS / stops / stops;
-    let mut bound = undirected(&Cached::new(stops, cheaper_way, run)?, trees, run)?;
-    if is_asymmetric.load(Relaxed) && trees > 0 {
-        let capped = Cached::new(stops, |from, to| table.cost(from, to).min(MAX_LEG), run)?;
-        bound = bound.max(directed(&capped, trees, run)?);
+    let affordable_trees = LOOKUPS / stops / stops;
+    let whole_trees = affordable_trees.max(MIN_WHOLE_TREES);
+    // On a nearly symmetric table, one toll a stop gets further than two.
+    let tolls = vec![Tolls::default(); stops];
+    let ascent = Ascent { ways: Ways::Alike, tolls, stride: None, trees: TREES, whole_trees };
+    let mut bound = ascent.climb(&Cached::new(stops, cheaper_way, run)?, run)?;
+    if is_asymmetric.load(Relaxed) && affordable_trees > 0 {
+        let table = &Cached::new(stops, |from, to| table.cost(from, to).min(MAX_LEG), run)?;
+        // No leg is below 0 under these, so the first tree is at least at the assignment's bound.
+        let tolls = assignment::tolls(table, 4 * LOOKUPS, run)?;
+        let stride = Some(typical_detour(table, &tolls, run)? as f64);
+        let ascent =
+            Ascent { ways: Ways::Distinct, tolls, stride, trees: DIRECTED_TREES, whole_trees };
+        bound = bound.max(ascent.climb(table, run)?);
     }
     if forbids_legs.load(Relaxed) {
         match any_tour(table, LOOKUPS, run) {
@@ -59,35 +69,6 @@ pub fn lower_bound(table: &impl CostTable, run: &Run) -> Result<Cost, Halt> {
         }
     }
     Ok(bound)
-}
-
-/// For a symmetric table. On a nearly symmetric one, it settles sooner than [`directed`].
-fn undirected(table: &impl CostTable, trees: usize, run: &Run) -> Result<Cost, Halt> {
-    let (stops, trees) = (table.stops(), trees.clamp(1, MAX_TREES));
-    let mut ascent = Ascent::new(vec![Tolls::default(); stops], Ways::Alike, trees);
-    for _ in 0..trees {
-        let link = |a, b| Tolled::new(a, b, table.cost(a, b), &ascent.tolls);
-        if ascent.climb(&one_tree::cheapest(stops, link, run)?) {
-            break;
-        }
-    }
-    ascent.bound()
-}
-
-/// No leg is below 0 under the assignment's tolls, so the first tree is at least at its bound.
-fn directed(table: &impl CostTable, trees: usize, run: &Run) -> Result<Cost, Halt> {
-    let (stops, trees) = (table.stops(), trees.min(MAX_DIRECTED_TREES));
-    let tolls = assignment::tolls(table, 4 * LOOKUPS, run)?;
-    let stride = typical_detour(table, &tolls, run)?;
-    let mut ascent = Ascent::new(tolls, Ways::Distinct, trees).with_stride(stride);
-    for _ in 0..trees {
-        let leg = |from, to| Tolled::new(from, to, table.cost(from, to), &ascent.tolls);
-        let link = |a, b| std::cmp::min_by_key(leg(a, b), leg(b, a), |leg| leg.cost);
-        if ascent.climb(&one_tree::cheapest(stops, link, run)?) {
-            break;
-        }
-    }
-    ascent.bound()
 }
 
 /// What a stop's cheapest leg usually costs under `tolls`, of those that cost anything.

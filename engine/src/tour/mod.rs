@@ -41,6 +41,7 @@ mod neighbours;
 mod one_tree;
 mod ring;
 mod shortlist;
+mod sparse;
 mod table;
 
 pub use annealing::{Annealing, anneal};

@@ -38,6 +38,11 @@ impl Tolled {
         let cost = cost.min(MAX_LEG) as Scaled * SCALE + tolls[from].leaving + tolls[to].entering;
         Tolled { cost, from: from as u32, to: to as u32 }
     }
+
+    #[inline]
+    pub fn cheaper(self, other: Tolled) -> Tolled {
+        std::hint::select_unpredictable(other.cost < self.cost, other, self)
+    }
 }
 
 pub(super) const BYTES_PER_STOP: usize = size_of::<(usize, Tolled)>() + size_of::<Tolled>();
@@ -45,7 +50,7 @@ pub(super) const BYTES_PER_STOP: usize = size_of::<(usize, Tolled)>() + size_of:
 /// Prim's algorithm, for three stops or more. `link` gives the cheaper leg between two stops.
 pub(super) fn cheapest(
     stops: usize,
-    link: impl Fn(usize, usize) -> Tolled,
+    mut link: impl FnMut(usize, usize) -> Tolled,
     run: &Run,
 ) -> Result<Vec<Tolled>, Halt> {
     let mut tree: Vec<_> = (1..stops).map(|stop| link(0, stop)).collect();

@@ -28,6 +28,11 @@ pub trait CostTable: Sync {
     ///
     /// It is never asked for `from == to`.
     fn cost(&self, from: usize, to: usize) -> Cost;
+
+    /// A promise that every leg costs the same both ways. It halves the lookups of a bound.
+    fn is_symmetric(&self) -> bool {
+        false
+    }
 }
 
 /// The costs that `original` gives, read from a dense copy if it is small and the budget has room.
