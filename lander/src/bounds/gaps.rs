@@ -1,7 +1,7 @@
 //! The distances in squares between all stops: measured for the near pairs, bounded for the rest.
 
 use engine::memory::Reservation;
-use engine::tour::CostTable;
+use engine::tour::{CostTable, lower_bound};
 use engine::{Cost, Halt, Run};
 use rustc_hash::FxHashMap;
 
@@ -17,13 +17,18 @@ const NEAR: usize = 16;
 const LANDMARKS: usize = 4;
 /// What a pair counts as beyond its straight line if the way between them has not been found.
 const DETOUR: u32 = 1_000;
+/// Stops with a smaller gap crowd each other.
+const CROWDED_GAP: u32 = 2;
+/// Beyond this, a bound on all the stops takes long, and is seldom above one on those that are apart.
+const FEW_STOPS: usize = 1_000;
 
 /// Lower bounds on the moves between touches of any two stops. Stop 0 is the base, and the targets
 /// follow.
 pub struct Gaps {
     stops: Vec<Square>,
     rows: Vec<Row>,
-    landmarks: Vec<Vec<u32>>,
+    /// By stop, its gaps to the landmarks.
+    bearings: Vec<[u32; LANDMARKS]>,
     _memory: Reservation,
 }
 
@@ -32,6 +37,14 @@ struct Row {
     near: Vec<(u32, u32)>,
     /// The least gap to any other.
     beyond: u32,
+}
+
+impl Row {
+    #[inline(never)]
+    fn gap_to(&self, stop: usize) -> Option<u32> {
+        let index = self.near.binary_search_by_key(&(stop as u32), |&(other, _)| other).ok()?;
+        Some(self.near[index].1)
+    }
 }
 
 impl Gaps {
@@ -59,14 +72,16 @@ impl Gaps {
         };
         let rows = run.try_map(&stops, Distances::bytes_in(cave), row)?;
 
-        let mut landmarks: Vec<Vec<u32>> = Vec::new();
-        while wanted < stops.len() && landmarks.len() < LANDMARKS {
-            let remoteness = |&stop: &usize| landmarks.iter().map(|gaps| gaps[stop]).min();
+        let mut bearings = vec![[0; LANDMARKS]; stops.len()];
+        for count in (0..LANDMARKS).filter(|_| wanted < stops.len()) {
+            let remoteness = |&stop: &usize| bearings[stop][..count].iter().min();
             let landmark = stops[(0..stops.len()).max_by_key(remoteness).unwrap_or(0)];
             let field = Distances::around(landmark, &stops, 1, cave, corners, run)?;
-            landmarks.push(stops.iter().map(|&stop| field.from_touch_of(stop, cave)).collect());
+            for (bearing, &stop) in bearings.iter_mut().zip(&stops) {
+                bearing[count] = field.from_touch_of(stop, cave);
+            }
         }
-        Ok(Gaps { stops, rows, landmarks, _memory })
+        Ok(Gaps { stops, rows, bearings, _memory })
     }
 
     pub fn square(&self, stop: usize) -> Square {
@@ -80,6 +95,46 @@ impl Gaps {
         let stops = near.into_iter().map(|(other, _)| other as usize);
         stops.filter(move |&other| other != stop).take(count)
     }
+
+    /// No flight to all the stops has fewer steps, if the gaps were measured with [`Corners::Cut`].
+    ///
+    /// Such a flight also tours any part of them. Every leg gives away the width of a touch, so leaving
+    /// out the stops that crowd others often raises the bound.
+    pub fn least_steps(&self, run: &Run) -> Result<Cost, Halt> {
+        let mut stops = Vec::new();
+        for (stop, row) in self.rows.iter().enumerate() {
+            let crowds = |&(other, gap): &(u32, u32)| {
+                gap < CROWDED_GAP && stops.binary_search(&(other as usize)).is_ok()
+            };
+            if !row.near.iter().any(crowds) {
+                stops.push(stop);
+            }
+        }
+        let tries_all = stops.len() < self.stops() && self.stops() <= FEW_STOPS;
+        let by_all = if tries_all { lower_bound(self, run)? } else { 0 };
+        Ok(by_all.max(lower_bound(&Part { gaps: self, stops }, run)?))
+    }
+}
+
+/// The gaps between some of the stops.
+struct Part<'a> {
+    gaps: &'a Gaps,
+    stops: Vec<usize>,
+}
+
+impl CostTable for Part<'_> {
+    fn stops(&self) -> usize {
+        self.stops.len()
+    }
+
+    #[inline(always)]
+    fn cost(&self, from: usize, to: usize) -> Cost {
+        self.gaps.cost(self.stops[from], self.stops[to])
+    }
+
+    fn is_symmetric(&self) -> bool {
+        true
+    }
 }
 
 impl CostTable for Gaps {
@@ -87,23 +142,26 @@ impl CostTable for Gaps {
         self.stops.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn cost(&self, from: usize, to: usize) -> Cost {
-        let measured = |from: usize, to: usize| {
-            let near = &self.rows[from].near;
-            Some(near[near.binary_search_by_key(&(to as u32), |&(stop, _)| stop).ok()?].1)
-        };
-        // A touch spans two squares, which is what each of these gives away.
+        // A touch spans two squares, which is what this and the landmarks give away.
         let straight = self.stops[from].moves_to(self.stops[to]).saturating_sub(1);
-        let bounded = || {
-            let by_landmark =
-                self.landmarks.iter().map(|gaps| gaps[from].abs_diff(gaps[to]).saturating_sub(1));
-            let by_rows = self.rows[from].beyond.max(self.rows[to].beyond);
-            match by_landmark.fold(by_rows, u32::max) {
-                gap if gap > UNREACHABLE / 2 => straight + DETOUR,
-                gap => gap.max(straight),
-            }
-        };
-        measured(from, to).or_else(|| measured(to, from)).unwrap_or_else(bounded).into()
+        let beyond = self.rows[from].beyond.max(self.rows[to].beyond);
+        // Most pairs are plainly too far apart to have been measured.
+        if straight <= beyond
+            && let Some(gap) = self.rows[from].gap_to(to).or_else(|| self.rows[to].gap_to(from))
+        {
+            return gap.into();
+        }
+        let bearings = self.bearings[from].into_iter().zip(self.bearings[to]);
+        let by_landmarks = bearings.map(|(a, b)| a.abs_diff(b)).fold(0, u32::max).saturating_sub(1);
+        Cost::from(match by_landmarks.max(beyond) {
+            gap if gap > UNREACHABLE / 2 => straight + DETOUR,
+            gap => gap.max(straight),
+        })
+    }
+
+    fn is_symmetric(&self) -> bool {
+        true
     }
 }
