@@ -6,7 +6,7 @@ use engine::{Halt, Run};
 
 use super::{Corners, Distances};
 use crate::model::{Course, Stage};
-use crate::world::Square;
+use crate::world::{Cave, Square};
 
 /// The legs that are kept from the first measuring. The others are measured again when needed.
 const LEGS_KEPT: usize = 4;
@@ -74,12 +74,20 @@ impl<'a> Guide<'a> {
         previous.unwrap_or(self.course.start.position.square())
     }
 
-    /// Jumps between corners only where there is no other way.
     fn measure(&self, leg: usize) -> Result<Distances, Halt> {
         let (start, stop) = (self.start_of(leg), self.course.stages.stops()[leg]);
-        let spread = |corners| {
-            Distances::around(stop, &[start], self.margin, self.course.cave, corners, self.run)
-        };
+        Guide::measure_leg(start, stop, self.margin, self.course.cave, self.run)
+    }
+
+    /// The distances of a leg by itself. It jumps between corners only where there is no other way.
+    pub fn measure_leg(
+        start: Square,
+        stop: Square,
+        margin: u32,
+        cave: &Cave,
+        run: &Run,
+    ) -> Result<Distances, Halt> {
+        let spread = |corners| Distances::around(stop, &[start], margin, cave, corners, run);
         let easy = Some(spread(Corners::Avoid)?).filter(|easy| easy.known(start).is_some());
         easy.map_or_else(|| spread(Corners::Cut), Ok)
     }

@@ -16,14 +16,24 @@ const MAX_SETBACKS: u32 = 3;
 const SAFE_SPEED: i32 = 2;
 /// The price of a plain step inside a piece.
 const UNIT: u64 = 10;
+
 /// What a piece expects a square to cost. A little more than it does makes the search greedy.
-const PRICE_OF_SQUARE: u64 = 12;
+#[derive(Clone, Copy)]
+pub struct Greed(Cost);
+
+impl Greed {
+    /// It grows with the targets. It trades a few percent of the steps for most of the time.
+    pub fn for_targets(count: usize) -> Greed {
+        Greed(12 + count as Cost / 700)
+    }
+}
 
 /// The robot after each step from `start` to a touch of `stop`, or `None` if the search is stuck.
 pub fn fly_leg(
     course: &Course,
     start: Robot,
     (stop, distances): (Square, &Distances),
+    greed: Greed,
     run: &Run,
 ) -> Result<Option<Vec<Robot>>, Halt> {
     let (weights, stages) = (piece_weights(course.weights), Stages::in_order(Vec::new()));
@@ -38,7 +48,7 @@ pub fn fly_leg(
         }
         // After a setback, the piece must get past the place where the robot was stuck.
         let aim = distance(start).min(stuck_at).saturating_sub(LOOKAHEAD);
-        let piece = Piece { course, start, stop, distances, aim };
+        let piece = Piece { course, start, stop, distances, aim, greed };
         let mut store = HashStore::new(run).at_most_states(WINDOW_STATES);
         match best_first(&piece, &mut store, run) {
             Outcome::Solved(path) => {
@@ -79,6 +89,7 @@ struct Piece<'a> {
     distances: &'a Distances,
     /// At 0, only a touch will do.
     aim: u32,
+    greed: Greed,
 }
 
 impl Problem for Piece<'_> {
@@ -115,6 +126,6 @@ impl Problem for Piece<'_> {
         }
         // Upward speed is fuel in hand: two pixels a step for each unit.
         let sinking = Cost::from(self.course.weights.fuel()) * (velocity.y + MAX_SPEED) as Cost / 2;
-        sum * PRICE_OF_SQUARE / 4 + sinking
+        sum * self.greed.0 / 4 + sinking
     }
 }

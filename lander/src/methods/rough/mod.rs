@@ -4,6 +4,7 @@ mod greedy;
 
 use engine::Halt;
 
+use self::greedy::Greed;
 use super::{NoFlight, Task, corridor};
 use crate::bounds::Guide;
 use crate::model::{Course, Stage, Stages};
@@ -31,21 +32,19 @@ struct Departure {
 pub fn fly(task: &Task, order: &[usize]) -> Result<Rough, Halt> {
     let course = task.course(order);
     let stops = course.stages.stops();
-    let mut guide = Guide::new(&course, MARGIN, task.run)?;
     let (mut robot, mut jets, mut departures) = (course.start, Vec::new(), Vec::new());
     let mut is_touched = vec![false; order.len()];
     for leg in 0..stops.len() {
         if order.get(leg).is_some_and(|&target| is_touched[target]) {
             continue;
         }
-        guide.forget_beyond(guide.after(Stage(leg as u16)));
         let mut departure = Departure { leg, robot, steps_before: jets.len() };
         let from = |departure: Departure| {
             let lands = leg + 1 == stops.len() && course.stages.landing().is_some();
             let stages = Stages::in_order(stops[departure.leg..=leg].to_vec()).then_landing(lands);
             Course { start: departure.robot, stages, ..course }
         };
-        let mut new_jets = fly_leg(task, &from(departure), &guide, Stage(leg as u16))?;
+        let mut new_jets = fly_leg(task, &from(departure))?;
         // The robot may have trapped itself on an earlier leg, so more and more are flown as one.
         let mut backed_up = 1;
         while new_jets.is_none() {
@@ -76,25 +75,15 @@ pub fn fly(task: &Task, order: &[usize]) -> Result<Rough, Halt> {
 }
 
 /// Where the greedy search is stuck, as before a jump between corners, the wave takes over. It also lands.
-fn fly_leg(
-    task: &Task,
-    course: &Course,
-    guide: &Guide,
-    stage: Stage,
-) -> Result<Option<Vec<Jets>>, Halt> {
+fn fly_leg(task: &Task, course: &Course) -> Result<Option<Vec<Jets>>, Halt> {
     let (start, stop) = (course.start, course.stages.stops()[0]);
-    // If targets were touched in passing, the robot may be beyond the guide's leg.
-    let mut distances =
-        guide.leg(stage)?.filter(|leg| leg.known(start.position.square()).is_some());
-    let own_guide =
-        distances.is_none().then(|| Guide::new(course, MARGIN, task.run)).transpose()?;
-    if let Some(own_guide) = &own_guide {
-        distances = own_guide.leg(Stage::FIRST)?;
-    }
-    if let (Some(distances), None) = (distances, course.stages.landing())
-        && let Some(robots) = greedy::fly_leg(course, start, (stop, distances), task.run)?
-    {
-        return course.jets_through(&[&[start], &robots[..]].concat(), Stage::FIRST).map(Some);
+    if course.stages.landing().is_none() {
+        let distances =
+            Guide::measure_leg(start.position.square(), stop, MARGIN, course.cave, task.run)?;
+        let greed = Greed::for_targets(task.mission.targets().len());
+        if let Some(robots) = greedy::fly_leg(course, start, (stop, &distances), greed, task.run)? {
+            return course.jets_through(&[&[start], &robots[..]].concat(), Stage::FIRST).map(Some);
+        }
     }
     corridor::any_flight(task, course, MARGIN)
 }
