@@ -165,6 +165,24 @@ fn a_trace_is_drawn() {
 }
 
 #[test]
+fn a_trace_is_drawn_with_the_costs_that_it_has() {
+    let folder = tempfile::tempdir().unwrap();
+    for (columns, rows, expected) in [
+        (",best_cost,lower_bound", [",,5", ",9,7"], [true, true]),
+        (",best_cost,lower_bound", [",,5", ",,7"], [false, true]),
+        ("", ["", ""], [false, false]),
+    ] {
+        let header = format!("seconds,resident_bytes,spilled_bytes,frontier_bytes{columns}");
+        let trace = format!("{header}\n1,8,0,0{}\n2,9,0,0{}\n", rows[0], rows[1]);
+        fs::write(folder.path().join("trace.csv"), trace).unwrap();
+        sweep("--draw-trace trace.csv --chart trace.svg").current_dir(&folder).assert().success();
+        let chart = fs::read_to_string(folder.path().join("trace.svg")).unwrap();
+        assert_eq!(["best cost", "lower bound"].map(|name| chart.contains(name)), expected);
+        assert!(chart.contains("resident"));
+    }
+}
+
+#[test]
 fn drawing_a_trace_ignores_the_keys_that_are_for_runs() {
     let folder = tempfile::tempdir().unwrap();
     let trace = folder.path().join("trace.csv");

@@ -7,7 +7,7 @@ use bytesize::{ByteSize, MIB};
 use lander::formats::PlainText;
 use serde::Deserialize;
 
-use super::chart::{Chart, Panel, Scale, Series};
+use super::chart::{Chart, Panel, Point, Scale, Series};
 use crate::cli::Failure;
 use crate::cli::source::Source;
 
@@ -21,6 +21,9 @@ struct Sample {
     resident_bytes: u64,
     spilled_bytes: u64,
     frontier_bytes: u64,
+    /// These two may be empty, or have no column.
+    best_cost: Option<u64>,
+    lower_bound: Option<u64>,
 }
 
 pub fn chart(source: &Source) -> Result<Chart, Failure> {
@@ -39,11 +42,27 @@ pub fn chart(source: &Source) -> Result<Chart, Failure> {
         series("spilled", |sample| sample.spilled_bytes),
     ];
     let frontier = vec![series("frontier", |sample| sample.frontier_bytes)];
-    Ok(Chart {
-        title: source.to_string(),
-        subtitle: "Memory and frontier over time".into(),
-        panels: vec![panel("memory, MiB", memory), panel("frontier, MiB", frontier)],
-    })
+    let mut costs = vec![
+        staircase("best cost", &samples, |sample| sample.best_cost),
+        staircase("lower bound", &samples, |sample| sample.lower_bound),
+    ];
+    costs.retain(|series| !series.line.is_empty());
+    let subtitle = if costs.is_empty() { "Memory" } else { "Cost, memory" };
+    let mut panels =
+        vec![panel("cost", costs), panel("memory, MiB", memory), panel("frontier, MiB", frontier)];
+    panels.retain(|panel| !panel.series.is_empty());
+    let subtitle = format!("{subtitle} and frontier over time");
+    Ok(Chart { title: source.to_string(), subtitle, panels })
+}
+
+/// A cost holds until the next one is found, so its line has no slopes.
+fn staircase(name: &str, samples: &[Sample], cost: fn(&Sample) -> Option<u64>) -> Series {
+    let mut line: Vec<Point> = Vec::new();
+    for (seconds, cost) in samples.iter().filter_map(|at| Some((at.seconds, cost(at)? as f64))) {
+        line.extend(line.last().map(|&(_, before)| (seconds, before)));
+        line.push((seconds, cost));
+    }
+    Series { name: name.into(), line, ..Series::default() }
 }
 
 fn read_samples(file: impl Read) -> anyhow::Result<Vec<Sample>> {

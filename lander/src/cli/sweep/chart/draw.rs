@@ -13,7 +13,8 @@ const FONT: &str = "sans-serif";
 const PLOT_WIDTH: u32 = 800;
 const LEGEND_WIDTH: u32 = 340;
 const TITLE_HEIGHT: u32 = 64;
-const PLOTS_HEIGHT: u32 = 580;
+/// A lone panel is twice as high.
+const PANEL_HEIGHT: u32 = 290;
 const LEGEND_LINE: u32 = 22;
 const TITLE_COLUMNS: usize = 100;
 /// The width and height that a dot's label is given. Of two that are closer, one is left out.
@@ -32,7 +33,8 @@ const COLOURS: [RGBColor; 7] = [
 
 pub fn svg(chart: &Chart) -> anyhow::Result<String> {
     let most_series = chart.panels.iter().map(|panel| panel.series.len()).max().unwrap_or(0);
-    let height = TITLE_HEIGHT + PLOTS_HEIGHT.max((most_series as u32 + 2) * LEGEND_LINE);
+    let plots_height = PANEL_HEIGHT * chart.panels.len().max(2) as u32;
+    let height = TITLE_HEIGHT + plots_height.max((most_series as u32 + 2) * LEGEND_LINE);
     let mut svg = String::new();
     let size = (PLOT_WIDTH + LEGEND_WIDTH, height);
     let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
