@@ -287,7 +287,7 @@ fn default_settings_solve_tsplib() {
     let run = Run::default().with_threads(NonZeroUsize::MIN).unwrap();
     let mut misses = Vec::new();
     for (name, rows, optimum) in &instances("tsplib") {
-        let table = matrix(&rows);
+        let table = matrix(rows);
         let began = Instant::now();
         let best =
             |seed| checked_tours(&table, &Annealing { seed, ..Annealing::default() }, &run)[0].cost;
