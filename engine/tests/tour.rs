@@ -167,15 +167,12 @@ fn a_table_too_large_to_copy_gets_a_good_tour() {
     assert!((cost * 93 / 100..=cost).contains(&lower_bound(&table, &run).unwrap()));
 }
 
-/// The best tour is known, and most trees are taken from a few of the legs.
 #[test]
-fn the_bound_on_a_large_table_holds_where_the_cheapest_legs_mislead() {
-    const STOPS: usize = 600;
-    // Twenty towns in a row. A tour must go to the last and back, and a step in town costs 1.
-    let place = |stop: usize| (stop % 20) as Cost * 10;
-    let table = Table(STOPS, |from, to| 1 + place(from).abs_diff(place(to)));
-    let bound = lower_bound(&table, &Run::default()).unwrap();
-    assert!((STOPS as Cost + 190..=STOPS as Cost + 2 * 190).contains(&bound), "{bound}");
+fn the_bound_on_a_large_table_holds_where_the_cheapest_legs_make_no_tour() {
+    // Every stop is nearest to ten hubs, but only 20 legs of a tour can meet those.
+    let table = Table(600, |from: usize, to: usize| if from.min(to) < 10 { 50 } else { 100 });
+    let (bound, optimum) = (lower_bound(&table, &Run::default()).unwrap(), 20 * 50 + 580 * 100);
+    assert!((optimum * 95 / 100..=optimum).contains(&bound), "{bound}");
 }
 
 #[test]

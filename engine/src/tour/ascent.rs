@@ -11,6 +11,9 @@ pub(super) const BYTES_PER_STOP: usize = size_of::<Tolls>()
     + one_tree::BYTES_PER_STOP
     + sparse::BYTES_PER_STOP;
 
+/// A hub's toll would otherwise leap so far that it never came back.
+const MAX_EXCESS: f64 = 8.0;
+
 /// Whether the two ways of a leg cost the same.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Ways {
@@ -92,7 +95,7 @@ impl Ascent {
         for ((tolls, headings), excess) in self.tolls.iter_mut().zip(headings).zip(excesses) {
             for (end, toll) in [&mut tolls.leaving, &mut tolls.entering].into_iter().enumerate() {
                 // Keeping some of the last heading damps the zigzag between two trees.
-                headings[end] = (headings[end] + excess[end]) / 2.0;
+                headings[end] = (headings[end] + excess[end].min(MAX_EXCESS)) / 2.0;
                 let change = (stride * headings[end]) as Scaled;
                 *toll = toll.saturating_add(change).clamp(-MAX_TOLL, MAX_TOLL);
             }
