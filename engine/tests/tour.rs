@@ -170,9 +170,13 @@ fn a_table_too_large_to_copy_gets_a_good_tour() {
 #[test]
 fn the_bound_on_a_large_table_holds_where_the_cheapest_legs_make_no_tour() {
     // Every stop is nearest to ten hubs, but only 20 legs of a tour can meet those.
-    let table = Table(600, |from: usize, to: usize| if from.min(to) < 10 { 50 } else { 100 });
-    let (bound, optimum) = (lower_bound(&table, &Run::default()).unwrap(), 20 * 50 + 580 * 100);
-    assert!((optimum * 95 / 100..=optimum).contains(&bound), "{bound}");
+    let hubs =
+        |stops| Table(stops, |from: usize, to: usize| if from.min(to) < 10 { 50 } else { 100 });
+    let bound = |stops| lower_bound(&hubs(stops), &Run::default()).unwrap();
+    let optimum = |stops: Cost| 20 * 50 + (stops - 20) * 100;
+    assert!((optimum(600) * 95 / 100..=optimum(600)).contains(&bound(600)));
+    // Here nearly all the trees are made of those legs alone.
+    assert!(bound(3000) <= optimum(3000));
 }
 
 #[test]
