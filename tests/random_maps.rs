@@ -87,6 +87,7 @@ pub fn plain_cost_by(mission: &Mission, price: impl Fn(Score) -> u64 + Copy) -> 
 
 mod fuel_bounds {
     use std::collections::HashMap;
+    use std::time::Duration;
 
     use engine::memory::Budget;
     use engine::{Halt, Run};
@@ -233,20 +234,18 @@ mod fuel_bounds {
     }
 
     #[test]
-    fn a_flood_keeps_to_the_budget_and_heeds_a_stop() {
-        let mission: Mission = map_text("cavern.txt").parse().unwrap();
+    fn a_flood_halts_on_a_stop_or_a_shortage_which_only_weakens_the_bound() {
+        let mission: Mission = map_text("caves-400.txt").parse().unwrap();
         let gearbox = Gearbox::new(5, Rules::Contest);
-        let bound = |run: &Run| by_sets(&mission, mission.targets(), &gearbox, run);
-        assert_eq!(bound(&Run::new(Budget::new(1 << 20, None))), Err(Halt::Memory));
-        assert_eq!(
-            bound(&Run::default().with_time_limit(Default::default())),
-            Err(Halt::TimeLimit)
-        );
-    }
-
-    #[test]
-    fn a_shortage_only_weakens_the_bound() {
-        let bound = |budget| rough_bound("caves-400.txt", Weights::FUEL, &Run::new(budget));
-        assert!((150..bound(Budget::unlimited())).contains(&bound(Budget::new(12 << 20, None))));
+        let flown = |run: &Run| by_sets(&mission, mission.targets(), &gearbox, run);
+        let (late, short) =
+            (Run::default().with_time_limit(Duration::ZERO), Run::new(Budget::new(12 << 20, None)));
+        assert_eq!([flown(&late), flown(&short)], [Err(Halt::TimeLimit), Err(Halt::Memory)]);
+        let optimum = 312;
+        assert!((optimum / 2..=optimum).contains(&rough_bound(
+            "caves-400.txt",
+            Weights::FUEL,
+            &short
+        )));
     }
 }

@@ -74,7 +74,7 @@ impl Ticket {
 
     #[inline(always)]
     fn new(site: usize, strip: Strip, gear: usize, heading: i32) -> Ticket {
-        let sweep = 2 - heading.rem_euclid(3) as u64;
+        let sweep = u64::from(heading >= 0);
         let onward = ((heading | 1) * strip.cell + (1 << 18)) as u64;
         let rank = (sweep << 19 | onward) << 14 | strip.band as u64;
         Ticket((rank << Self::GEAR_BITS | gear as u64) << Self::SITE_BITS | site as u64)

@@ -93,9 +93,15 @@ impl Lanes {
     /// [`MAX_SPEED`] rows above the top.
     #[inline(always)]
     pub fn halved(&self, blocking: u128) -> Lanes {
+        let (low, high) = (blocking as u64, (blocking >> HEIGHT) as u64);
+        let stone = |down: usize| low >> down | high << 1 << (HEIGHT as usize - 1 - down);
+        let hits = Lanes::by_speed(|speed| self.at(speed) & stone(lane(speed)));
         let mut halved = Lanes::EMPTY;
-        for speed in speeds() {
-            halved.0[lane(speed / 2)] |= self.at(speed) & (blocking >> lane(speed)) as u64;
+        halved.0[lane(0)] = hits.at(-1) | hits.at(0) | hits.at(1);
+        for half in 1..MAX_SPEED / 2 + 1 {
+            let odd = MAX_SPEED.min(2 * half + 1);
+            halved.0[lane(half)] = hits.at(2 * half) | hits.at(odd);
+            halved.0[lane(-half)] = hits.at(-2 * half) | hits.at(-odd);
         }
         halved
     }

@@ -54,6 +54,12 @@ fn worth(gear: &Gear, speed: i32) -> u32 {
     (3 - speed).max(0) as u32 / 2 + u32::from(gear.slowest.abs() > MAX_SPEED / 2)
 }
 
+/// A real robot also holds its credit, which it has paid for and its shadow has not.
+fn real_worth(gearbox: &Gearbox, Velocity { x, y }: Velocity) -> u32 {
+    let gear = gearbox.gears.iter().find(|gear| gear.speeds.contains(&x));
+    gear.map_or(0, |gear| worth(gear, y) + credit(x, gear.slowest))
+}
+
 #[inline(always)]
 fn in_pixels(fuel: u32) -> i64 {
     i64::from(fuel) * PIXELS_PER_FUEL
@@ -79,12 +85,7 @@ struct Leg {
 
 impl<'a> Table<'a> {
     fn by_length(gaps: &'a Gaps, gearbox: &'a Gearbox) -> Table<'a> {
-        // A real robot holds its credit too, which the prices have yet to charge for.
-        let sold = |Velocity { x, y }| {
-            let gear = gearbox.gears.iter().find(|gear| gear.speeds.contains(&x))?;
-            Some(-in_pixels(worth(gear, y) + credit(x, gear.slowest)) as i16)
-        };
-        let real = Surplus::until(sold);
+        let real = Surplus::until(|last| Some(-in_pixels(real_worth(gearbox, last)) as i16));
         let least_in = |gear: &Gear, y| {
             let rest = |x| in_pixels(credit(x, gear.slowest)) + real.from(Velocity { x, y });
             gear.speeds.clone().map(rest).fold(i64::MAX, i64::min)
@@ -189,5 +190,86 @@ impl Watcher for Scout<'_> {
             Lanes::by_speed(
                 |speed| if surplus[lane(speed)] < room { robots.lanes.at(speed) } else { 0 },
             );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::bounds::Corners;
+    use crate::world::{Cave, Rules, Square};
+
+    fn random_mission(seed: u64) -> Option<Mission> {
+        let mut dice = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (width, height) = [(20, 6), (5, 22), (11, 11)][seed as usize % 3];
+        let mut cave = Cave::solid(width as u32, height as u32)?;
+        let mut square =
+            || Square { x: dice.random_range(0..width), y: dice.random_range(0..height) };
+        let dug = (0..2 * width * height).map(|_| square()).collect_vec();
+        dug.iter().for_each(|&square| cave.dig(square));
+        Mission::new(cave, dug[0], dug[1..4].to_vec()).ok()
+    }
+
+    /// With cells of one pixel a flood is exact. This one drops nothing.
+    struct RealLegs<'a> {
+        real: &'a Gearbox,
+        priced_by: &'a Gearbox,
+        touches: Touches,
+        fuel: Vec<i64>,
+    }
+
+    impl Watcher for RealLegs<'_> {
+        fn meet(&mut self, robots: &mut Robots) {
+            for (touch, y) in iproduct!(self.touches.in_strip(robots.strip), speeds()) {
+                if robots.lanes.at(y) & touch.rows != 0 {
+                    let x = self.real.gears[robots.gear].slowest;
+                    let sold = real_worth(self.priced_by, Velocity { x, y });
+                    let least = &mut self.fuel[touch.stop];
+                    *least = (i64::from(robots.fuel) - i64::from(sold)).min(*least);
+                }
+            }
+        }
+    }
+
+    /// A tour leaves too much slack to show a fault in one leg.
+    #[test]
+    fn no_leg_of_the_table_is_above_the_real_one() {
+        let (run, real) = (&Run::default(), &Gearbox::new(1, Rules::Contest));
+        for (mission, width) in
+            (0..12).filter_map(random_mission).zip([1, 5, 5, 10].into_iter().cycle())
+        {
+            let gaps = Gaps::measure(&mission, Corners::Cut, run).unwrap();
+            let (stops, priced_by) = (0..gaps.stops(), &Gearbox::new(width, Rules::Contest));
+            let table = Table::by_length(&gaps, priced_by);
+            for from in stops.clone() {
+                let mut seeds = Table::by_length(&gaps, real).seeds(from, &mission);
+                for seed in &mut seeds {
+                    let y = speeds().find(|&y| seed.lanes.at(y) != 0).unwrap();
+                    seed.fuel =
+                        real_worth(priced_by, Velocity { x: real.gears[seed.gear].slowest, y });
+                }
+                let touches = Touches::of(stops.clone().map(|stop| gaps.square(stop)), 1);
+                let mut legs =
+                    RealLegs { real, priced_by, touches, fuel: vec![1 << 40; stops.len()] };
+                let mut flood = Flood::new(seeds, mission.cave(), real, run).unwrap();
+                while !flood.is_over() {
+                    flood.rise(&mut legs, run).unwrap();
+                }
+                let fall =
+                    |to| i64::from(gaps.square(to).corner().y - gaps.square(from).corner().y);
+                let real_cost = |to: usize| legs.fuel[to] * PIXELS_PER_FUEL + fall(to);
+                for to in stops.clone().filter(|&to| to != from) {
+                    assert!(table.cost_by_length(from, to) <= real_cost(to));
+                }
+                for leg in
+                    (1..stops.len()).flat_map(|near| table.fly(from, near, &mission, run).unwrap())
+                {
+                    assert!(leg.cost <= real_cost(leg.to));
+                }
+            }
+        }
     }
 }
