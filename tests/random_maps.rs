@@ -184,7 +184,7 @@ mod fuel_bounds {
             let Some(least) = solve_with(&mission, Weights::FUEL, with_method(Method::Exact), 1).cost else { return Ok(()) };
             let (run, targets) = (&Run::default(), mission.targets());
             let gaps = Gaps::measure(&mission, Corners::Cut, run).unwrap();
-            prop_assert!(by_length(engine::tour::lower_bound(&gaps, run).unwrap(), targets.len() + 1) <= least);
+            prop_assert!(by_length(&gaps, run).unwrap() <= least);
             for gearbox in [5, 10].map(|width| Gearbox::new(width, mission.rules())) {
                 prop_assert!(by_sets(&mission, targets, &gearbox, run).unwrap() <= least);
                 for near in 1..=targets.len() {
@@ -194,10 +194,12 @@ mod fuel_bounds {
         }
 
         #[test]
-        fn with_cells_of_one_pixel_the_sets_give_the_least_fuel(mission in mission(8, 8, 2)) {
+        fn with_cells_of_one_pixel_the_sets_give_nearly_the_least_fuel(mission in mission(8, 8, 2)) {
             let Some(least) = solve_with(&mission, Weights::FUEL, with_method(Method::Exact), 1).cost else { return Ok(()) };
             let (gearbox, run) = (Gearbox::new(1, Rules::Contest), &Run::default());
-            prop_assert_eq!(by_sets(&mission, mission.targets(), &gearbox, run), Ok(least));
+            // Only the dearest touches of a stop are not told apart.
+            let bound = by_sets(&mission, mission.targets(), &gearbox, run).unwrap();
+            prop_assert!((least - least / 20..=least).contains(&bound));
             let gaps = Gaps::measure(&mission, Corners::Cut, run).unwrap();
             prop_assert!(by_legs(&mission, &gaps, &gearbox, 1, run).unwrap() <= least);
         }

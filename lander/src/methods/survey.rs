@@ -26,8 +26,7 @@ pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
             }
         }
     }
-    let moves = 2 * u64::from(distance);
-    Ok(Ok(cost_of(task, moves, fuel::by_length(moves, 2))))
+    Ok(Ok(cost_of(task, 2 * u64::from(distance), fuel::there_and_back(distance))))
 }
 
 /// A target that such moves do not join to the base.
@@ -42,16 +41,24 @@ fn cut_off(task: &Task, corners: Corners) -> Result<Option<Square>, Halt> {
 /// an easier robot. No flight depends on this, so a shortage only makes it weaker.
 pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
     let Task { mission, weights, run, .. } = *task;
-    let choices: Vec<Choice> = Choice::all_for(mission).filter(|_| weights.fuel() > 0).collect();
-    let stops = mission.targets().len() + 1;
-    if weights.step() + weights.fuel() == 0 || (stops == 2 && choices.is_empty()) {
+    let (counts_steps, counts_fuel) = (weights.step() > 0, weights.fuel() > 0);
+    let choices: Vec<Choice> = Choice::all_for(mission).filter(|_| counts_fuel).collect();
+    let is_tour = mission.targets().len() > 1 && (counts_steps || counts_fuel);
+    if !is_tour && choices.is_empty() {
         return Ok(0);
     }
     let Some(gaps) = unless_short(Gaps::measure(mission, Corners::Cut, run))? else { return Ok(0) };
-    let moves = unless_short(engine::tour::lower_bound(&gaps, run))?.unwrap_or(0);
-    let fly = |choice: &Choice| unless_short(choice.least_fuel(mission, &gaps, run)).transpose();
-    let flown = choices.iter().find_map(fly).transpose()?.unwrap_or(0);
-    Ok(cost_of(task, moves, flown.max(fuel::by_length(moves, stops))))
+    let (mut steps, mut fuel) = (None, None);
+    if counts_steps {
+        steps = unless_short(engine::tour::lower_bound(&gaps, run))?;
+    }
+    if counts_fuel {
+        let fly =
+            |choice: &Choice| unless_short(choice.least_fuel(mission, &gaps, run)).transpose();
+        let flown = choices.iter().find_map(fly).transpose()?;
+        fuel = flown.max(unless_short(fuel::by_length(&gaps, run))?);
+    }
+    Ok(cost_of(task, steps.unwrap_or(0), fuel.unwrap_or(0)))
 }
 
 fn unless_short<T>(result: Result<T, Halt>) -> Result<Option<T>, Halt> {

@@ -24,7 +24,7 @@ struct Grain {
     from_stop: usize,
 }
 
-/// From the finest, which is the real robot. A square takes about 100, 10 and 4 microseconds.
+/// From the finest, which is the real robot. A square takes about 100, 12 and 5 microseconds.
 const GRAINS: [Grain; 3] = [
     Grain { cell_width: 1, by_sets: 300, by_legs: 0, from_stop: 0 },
     Grain { cell_width: 5, by_sets: 60_000, by_legs: 3_000_000, from_stop: 200_000 },

@@ -14,7 +14,7 @@ use itertools::{Itertools, iproduct};
 use super::flood::{Flood, Robots, Watcher};
 use super::gears::{Gear, Gearbox, credit};
 use super::lanes::{Lanes, lane, speeds};
-use super::length::{PIXELS_PER_FUEL, Surplus, least_length, whole_fuel};
+use super::length::{Lengths, PIXELS_PER_FUEL, Surplus, whole_fuel};
 use super::strip::{REACH, Strip, Touches};
 use crate::bounds::Gaps;
 use crate::world::{MAX_SPEED, Mission, Position, Velocity};
@@ -103,7 +103,7 @@ impl<'a> Table<'a> {
 
     fn cost_by_length(&self, from: usize, to: usize) -> i64 {
         // The table pays for the height between the stops, and each touch can be off that.
-        least_length(self.gaps.cost(from, to), 1) + self.least_surplus - 2 * i64::from(REACH)
+        Lengths(self.gaps).cost(from, to) as i64 + self.least_surplus - 2 * i64::from(REACH)
     }
 
     fn fly(

@@ -9,6 +9,11 @@
 use std::iter::successors;
 use std::sync::OnceLock;
 
+use engine::tour::CostTable;
+use engine::{Cost, Halt, Run};
+
+use super::strip::REACH;
+use crate::bounds::Gaps;
 use crate::world::{Jets, Robot, SQUARE_PIXELS, Velocity};
 
 /// The most toll that a unit of fuel pays for in the long run.
@@ -22,27 +27,50 @@ pub fn between(from: Robot, to: Robot, moves: u32) -> u32 {
     let surplus = TO_VELOCITY[to.velocity.index()]
         .get_or_init(|| Surplus::until(|last| (last == to.velocity).then_some(0)));
     let (right, climb) = (to.position.x - from.position.x, from.position.y - to.position.y);
-    let length = least_length(moves.into(), 1).max(right.abs().max(climb.abs()).into());
+    let length = least_length(moves.into()).max(right.abs().max(climb.abs()).into());
     whole_fuel(length + i64::from(climb) + surplus.from(from.velocity)) as u32
 }
 
-/// No flight from the base and back burns less, if the touches at the ends of so many `legs` are
-/// `moves` apart in all.
-pub fn by_length(moves: u64, legs: usize) -> u64 {
-    // The last touch may be below the start.
-    let climb = 1 - i64::from(SQUARE_PIXELS);
-    whole_fuel(least_length(moves, legs) + climb + Surplus::until(|_| Some(0)).from(Velocity::ZERO))
+/// No flight burns less, if it takes so many `moves` from the base to touch some target.
+pub fn there_and_back(moves: u32) -> u64 {
+    round_trip(2 * least_length(moves.into()))
 }
 
-/// The pixels in so many `legs`, whose ends are `moves` apart in all.
+/// No flight burns less, by the shortest tour that there could be. The `gaps` must cut corners.
+pub fn by_length(gaps: &Gaps, run: &Run) -> Result<u64, Halt> {
+    Ok(round_trip(engine::tour::lower_bound(&Lengths(gaps), run)? as i64))
+}
+
+fn round_trip(length: i64) -> u64 {
+    // The last touch may be below the start.
+    whole_fuel(length - i64::from(REACH) + Surplus::until(|_| Some(0)).from(Velocity::ZERO))
+}
+
+/// The least pixels between the touches of two stops.
+pub struct Lengths<'a>(pub &'a Gaps);
+
+impl CostTable for Lengths<'_> {
+    fn stops(&self) -> usize {
+        self.0.stops()
+    }
+
+    #[inline]
+    fn cost(&self, from: usize, to: usize) -> Cost {
+        let apart = self.0.square(from).moves_to(self.0.square(to)) as i32;
+        let straight = apart * SQUARE_PIXELS - 2 * REACH;
+        least_length(self.0.cost(from, to)).max(straight.into()).max(0) as Cost
+    }
+}
+
+/// The pixels in a way whose ends are so many `moves` apart.
 ///
-/// Join a leg's positions by straight lines. Mark the points 5½, 15½, … pixels along, and the end if
+/// Join its positions by straight lines. Mark the points 5½, 15½, … pixels along, and the end if
 /// it is over 6 pixels past the last. A mark is under 5 pixels from a position, so the robot there
 /// overlaps the square whose corner is nearest to the mark. Those squares are therefore open, and a
 /// king can walk them from end to end.
 #[inline]
-pub fn least_length(moves: u64, legs: usize) -> i64 {
-    (moves as i64 - 2 * legs as i64) * i64::from(SQUARE_PIXELS)
+fn least_length(moves: u64) -> i64 {
+    (moves as i64 - 2) * i64::from(SQUARE_PIXELS)
 }
 
 /// The fuel that pays for so many `pixels` of toll.

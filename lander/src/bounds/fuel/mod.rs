@@ -2,7 +2,7 @@
 //!
 //! | Bound | Knows | For |
 //! | --- | --- | --- |
-//! | [`by_length`], [`between`] | how long the way is | any mission, at once; windows |
+//! | [`there_and_back`], [`by_length`], [`between`] | how long the way is | any mission; windows |
 //! | [`by_sets`] | an easier robot's whole flight | a few targets in a small cave |
 //! | [`by_legs`] | its legs between near stops | more targets, and larger caves |
 
@@ -19,5 +19,5 @@ pub use choice::Choice;
 pub use flood::{Flood, Robots, Watcher};
 pub use gears::Gearbox;
 pub use legs::by_legs;
-pub use length::{between, by_length};
+pub use length::{between, by_length, there_and_back};
 pub use sets::by_sets;
