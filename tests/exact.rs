@@ -92,26 +92,34 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    /// Two rooms of any size, with some stone in them, that meet only at a corner.
-    #[test]
-    fn a_corner_is_closed_only_if_no_flight_passes_it(
-        (left, top, right, bottom) in (1..9_i32, 1..9_i32, 1..9_i32, 1..9_i32),
-        stones in prop::collection::vec((0..16_i32, 0..16_i32), 0..6),
-        is_mirrored: bool,
-    ) {
+/// Two rooms of any size, with some stone in them.
+pub fn rooms_that_meet_at_a_corner() -> impl Strategy<Value = Mission> {
+    let sides = (1..9_i32, 1..9_i32, 1..9_i32, 1..9_i32);
+    let stones = prop::collection::vec((0..16_i32, 0..16_i32), 0..6);
+    (sides, stones, any::<bool>()).prop_map(|((left, top, right, bottom), stones, is_mirrored)| {
         let (width, height) = (left + right, top + bottom);
         let mut cave = lander::world::Cave::solid(width as u32, height as u32).unwrap();
         let ends = [Square { x: 0, y: 0 }, Square { x: width - 1, y: height - 1 }];
-        let place = |square: Square| if is_mirrored { Square { y: height - 1 - square.y, ..square } } else { square };
-        for square in (0..width * height).map(|index| Square { x: index % width, y: index / width }) {
-            if (square.x < left) == (square.y < top) && (ends.contains(&square) || !stones.contains(&(square.x, square.y))) {
+        let place = |square: Square| {
+            if is_mirrored { Square { y: height - 1 - square.y, ..square } } else { square }
+        };
+        for square in (0..width * height).map(|index| Square { x: index % width, y: index / width })
+        {
+            if (square.x < left) == (square.y < top)
+                && (ends.contains(&square) || !stones.contains(&(square.x, square.y)))
+            {
                 cave.dig(place(square));
             }
         }
-        let mission = Mission::new(cave, place(ends[0]), vec![place(ends[1])]).unwrap();
+        Mission::new(cave, place(ends[0]), vec![place(ends[1])]).unwrap()
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_corner_is_closed_only_if_no_flight_passes_it(mission in rooms_that_meet_at_a_corner()) {
         let (run, course) = (Run::default(), Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS));
         let whole = Wave::new(&course, VectorForm::default(), &run).unwrap().search(&mut KeepAll, &run);
         let found = solve_with(&mission, Weights::STEPS, exact(Store::Bits, VectorForm::default()), 1);

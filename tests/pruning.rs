@@ -1,47 +1,103 @@
 //! Every bound that prunes a search, against searches that use none.
 
+use std::f64::consts::TAU;
 use std::time::Duration;
 
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
-use lander::bounds::{ClimbBound, Corners, Distances, StepBound};
-use lander::model::{Course, FlightSpace, Stages, State};
-use lander::plan::{Options, Store};
+use lander::bounds::{Corners, Distances, Jumps, RowClimbs, StepBound, Tours, legs_by_climbs};
+use lander::model::{Course, FlightSpace, Stage, Stages, State};
+use lander::plan::{Method, Options, Plan, PlanError, Store};
 use lander::wave::VectorForm;
-use lander::wave::{Pruning, Wave};
-use lander::world::{Mission, Rules, Weights};
+use lander::wave::{Pruning, TileClimbs, Wave};
+use lander::world::{Cave, Mission, Rules, Square, Weights};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use crate::exact::rooms_that_meet_at_a_corner;
 use crate::random_maps::{mission, roomy_mission, weights};
-use crate::support::{map_text, seeded, solve_with};
+use crate::support::{map_text, seeded, solve_with, squares};
+
+fn whole(mission: &Mission, weights: Weights) -> Course<'_> {
+    Course::new(mission, Stages::any_order(mission).unwrap(), weights)
+}
+
+/// Each way to prune a wave to a cost of `limit`, the weakest first.
+fn prunings(mission: &Mission, weights: Weights, limit: u64) -> [Pruning; 3] {
+    let run = &Run::default();
+    let by_squares = StepBound::new(&whole(mission, weights), run).unwrap();
+    let most_steps = TileClimbs::most_steps(weights, limit).unwrap();
+    let legs = legs_by_climbs(mission.cave(), &by_squares, most_steps, run).unwrap();
+    let tours = Tours::new(by_squares.stops(), legs, run).unwrap();
+    let [unguided, guided] = [None, Some(&tours)].map(|tours| {
+        let climbs = TileClimbs::new(
+            mission,
+            &by_squares,
+            tours,
+            Jumps::WithRunUp,
+            most_steps,
+            u64::MAX,
+            run,
+        );
+        Pruning::by_climbs(climbs.unwrap(), weights, limit)
+    });
+    [Pruning::by_squares(by_squares, weights, limit), unguided, guided]
+}
+
+/// With wall hits, with jumps between two stones, and under the rules of safe flight.
+fn missions_of_all_kinds() -> impl Strategy<Value = Mission> {
+    let roomy = (roomy_mission(20, 16, 2), select(&[Rules::Contest, Rules::Safe][..]));
+    prop_oneof![
+        3 => mission(26, 14, 3),
+        1 => mission(9, 7, 6),
+        2 => rooms_that_meet_at_a_corner(),
+        2 => roomy.prop_map(|(mission, rules)| mission.under(rules)),
+    ]
+}
 
 proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
     fn a_proof_against_the_optimum_finds_the_same_flight_as_the_whole_wave(
-        (mission, rules) in prop_oneof![3 => (mission(26, 14, 3), Just(Rules::Contest)), 1 => (roomy_mission(20, 16, 2), select(&[Rules::Contest, Rules::Safe][..]))],
+        mission in missions_of_all_kinds(),
         (step, fuel, wall) in prop_oneof![Just((1, 0, 0)), (1..4_u32, 0..3_u32, 0..6_u32)],
     ) {
-        let mission = mission.under(rules);
         let (run, weights) = (Run::default(), Weights::new(step, fuel, wall).unwrap());
-        let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), weights);
+        let course = whole(&mission, weights);
         let wave = || Wave::new(&course, VectorForm::default(), &run).unwrap();
         let mut whole = wave();
         let Some(goal) = whole.search(&mut KeepAll, &run).into_result().unwrap() else { return Ok(()) };
 
         let flight = whole.jets_to(&goal, &run).unwrap();
-        for is_sharp in [false, true] {
-            let proof = |known_cost| {
-                let proof = Pruning::new(&course, StepBound::new(&course, &run).unwrap(), known_cost);
-                if is_sharp { proof.sharpened(&course, &run).unwrap() } else { proof }
-            };
+        let [.., lax] = prunings(&mission, weights, goal.cost + 9);
+        for pruning in prunings(&mission, weights, goal.cost).into_iter().chain([lax]) {
             let mut pruned = wave();
-            let found = pruned.prove(&proof(goal.cost), &run).into_result().unwrap().unwrap();
+            let found = pruned.prove(&pruning, &run).into_result().unwrap().unwrap();
             prop_assert_eq!(found.cost, goal.cost);
             prop_assert_eq!(&pruned.jets_to(&found, &run).unwrap(), &flight);
-            prop_assert_eq!(wave().prove(&proof(goal.cost - 1), &run).into_result(), Ok(None));
+            prop_assert!(pruning.raised(0, &course) <= goal.cost);
+        }
+        for pruning in prunings(&mission, weights, goal.cost - 1) {
+            prop_assert_eq!(wave().prove(&pruning, &run).into_result(), Ok(None));
+        }
+    }
+
+    /// Along a shortest flight, the steps that are left are the exact distance.
+    #[test]
+    fn no_bound_on_a_shortest_flight_is_above_the_steps_that_it_has_left(mission in missions_of_all_kinds()) {
+        let (run, course) = (&Run::default(), whole(&mission, Weights::STEPS));
+        let mut wave = Wave::new(&course, VectorForm::default(), run).unwrap();
+        let Some(goal) = wave.search(&mut KeepAll, run).into_result().unwrap() else { return Ok(()) };
+        let (states, steps) = (course.states_after(&wave.jets_to(&goal, run).unwrap()), goal.cost as u16);
+
+        let by_squares = StepBound::new(&course, run).unwrap();
+        let legs = legs_by_climbs(mission.cave(), &by_squares, steps, run).unwrap();
+        let tours = Tours::new(by_squares.stops(), legs, run).unwrap();
+        prop_assert!(tours.shortest() <= steps.into());
+        let climbs = RowClimbs::new(&mission, &by_squares, Some(&tours), Jumps::WithRunUp, steps, u64::MAX, run).unwrap();
+        for (left, state) in (0..).zip(states.iter().rev()) {
+            prop_assert!(climbs.steps_to_go(state.robot, state.stage) <= left);
         }
     }
 
@@ -62,7 +118,7 @@ proptest! {
         bursts in prop::collection::vec((0..6_usize, 1..14_usize), 1..60),
     ) {
         let (run, course) = (Run::default(), Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS));
-        let climbs = ClimbBound::<1>::new(&course, &StepBound::new(&course, &run).unwrap(), 5000, u64::MAX, &run).unwrap();
+        let climbs = RowClimbs::new(&mission, &StepBound::new(&course, &run).unwrap(), None, Jumps::Any, 5000, u64::MAX, &run).unwrap();
         let space = FlightSpace { course: &course, bound: &climbs };
         let mut state = space.start();
         for choice in bursts.into_iter().flat_map(|(choice, steps)| vec![choice; steps]) {
@@ -120,8 +176,8 @@ proptest! {
 fn a_proof_that_changes_its_bound_on_the_way_gives_the_same_flight() {
     let (mission, run): (Mission, _) = (map_text("cavern.txt").parse().unwrap(), Run::default());
     let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS);
-    let lax = || Pruning::new(&course, StepBound::new(&course, &run).unwrap(), 262);
-    let proofs = [lax().sharpened(&course, &run).unwrap(), lax()];
+    let [lax, sharp, _] = prunings(&mission, Weights::STEPS, 262);
+    let proofs = [sharp, lax];
     let [steady, changing] = [&proofs[..1], &proofs].map(|proofs| {
         let mut wave = Wave::new(&course, VectorForm::default(), &run).unwrap();
         let briefly = |proof| {
@@ -133,4 +189,97 @@ fn a_proof_that_changes_its_bound_on_the_way_gives_the_same_flight() {
         wave.jets_to(&goal, &run).unwrap()
     });
     assert_eq!((steady.len(), steady), (262, changing));
+}
+
+#[test]
+fn the_bound_rises_as_the_wave_goes_on() {
+    let (mission, run): (Mission, _) = (map_text("cavern.txt").parse().unwrap(), Run::default());
+    let (course, [.., pruning]) =
+        (whole(&mission, Weights::STEPS), prunings(&mission, Weights::STEPS, 270));
+    let at_first = pruning.raised(0, &course);
+    let mut wave = Wave::new(&course, VectorForm::default(), &run).unwrap();
+    assert_eq!(wave.prove(&pruning, &run).into_result().unwrap().unwrap().cost, 262);
+    assert!((at_first + 1..=262).contains(&pruning.raised(0, &course)));
+}
+
+/// The easier robot can dive down the shaft and through its corner, where the real one has no room
+/// to gather speed sideways.
+#[test]
+fn the_bound_knows_a_jump_that_has_no_run_up() {
+    let map = format!("2 18\nO#\n{}# \n#+\n", " #\n".repeat(15));
+    let (mission, run): (Mission, _) = (map.parse().unwrap(), &Run::default());
+    let by_squares = StepBound::new(&whole(&mission, Weights::STEPS), run).unwrap();
+    let legs = legs_by_climbs(mission.cave(), &by_squares, 500, run).unwrap();
+    assert_eq!(
+        (legs.0[1][0], by_squares.steps_to_go(Stage::FIRST, mission.base()) < 50),
+        (u32::MAX, true)
+    );
+}
+
+/// A passage round a block of stone, with the base and 15 targets along it, clockwise.
+fn ring() -> Mission {
+    let (width, height) = (40, 26);
+    let mut cave = Cave::solid(width as u32, height as u32).unwrap();
+    for square in squares(&cave) {
+        if !(3..width - 3).contains(&square.x) || !(3..height - 3).contains(&square.y) {
+            cave.dig(square);
+        }
+    }
+    let top = (0..5).map(|place| Square { x: 8 * place, y: place % 3 });
+    let right = (1..4).map(|place| Square { x: width - place, y: 7 * place - 2 });
+    let half: Vec<_> = top.chain(right).collect();
+    let opposite = |&Square { x, y }: &Square| Square { x: width - 1 - x, y: height - 1 - y };
+    let targets = half[1..].iter().copied().chain(half.iter().map(opposite)).collect();
+    Mission::new(cave, half[0], targets).unwrap()
+}
+
+#[test]
+fn a_proof_of_many_targets_finds_the_better_way_round_a_ring() {
+    for (rules, wall) in [(Rules::Contest, 0), (Rules::Contest, 3), (Rules::Safe, 0)] {
+        let (mission, weights) = (ring().under(rules), Weights::new(1, 0, wall).unwrap());
+        let mut stops = mission.targets().to_vec();
+        let from_centre = |stop: &Square| f64::from(stop.y - 13).atan2(f64::from(stop.x - 20));
+        let from_base =
+            |stop: &Square| (from_centre(stop) - from_centre(&mission.base())).rem_euclid(TAU);
+        stops.sort_by(|a, b| from_base(a).total_cmp(&from_base(b)));
+        let [better, worse] = {
+            let mut costs = [stops.clone(), stops.into_iter().rev().collect()].map(|stops| {
+                let stops = Stages::in_order([stops, vec![mission.base()]].concat());
+                let (course, run) = (Course::new(&mission, stops, weights), &Run::default());
+                let mut wave = Wave::new(&course, VectorForm::default(), run).unwrap();
+                let goal = wave.search(&mut KeepAll, run).into_result().unwrap().unwrap();
+                (goal.cost, wave.jets_to(&goal, run).unwrap())
+            });
+            costs.sort_by_key(|&(cost, _)| cost);
+            costs
+        };
+        let exact =
+            Options { method: Method::Exact, from: Some(worse.1.into()), ..Options::default() };
+        let [one, three] =
+            [1, 3].map(|threads| solve_with(&mission, weights, exact.clone(), threads));
+        assert_eq!((one.cost, one.lower_bound), (Some(better.0), better.0));
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn a_proof_that_cannot_rule_out_sets_of_targets_takes_fewer() {
+    let plan = |targets: usize, weights, store| {
+        let mission: Mission =
+            format!("{} 1\nO{}\n", targets + 1, "+".repeat(targets)).parse().unwrap();
+        Plan::new(&mission, weights, Options { method: Method::Exact, store, ..Options::default() })
+            .err()
+    };
+    assert_eq!(plan(20, Weights::STEPS, Store::Auto), None);
+    assert_eq!(plan(21, Weights::STEPS, Store::Auto), Some(PlanError::TooManyTargets(21)));
+    for (weights, store) in [
+        (Weights::FUEL, Store::Bits),
+        (Weights::STEPS, Store::Scan),
+        (Weights::STEPS, Store::Packed),
+    ] {
+        assert_eq!(
+            (plan(14, weights, store), plan(15, weights, store)),
+            (None, Some(PlanError::TooManyUnpruned(15)))
+        );
+    }
 }

@@ -8,10 +8,12 @@ mod gaps;
 mod guide;
 mod run_up;
 mod steps;
+mod tours;
 mod window;
 
-pub use climb::ClimbBound;
+pub use climb::{ClimbBound, Jumps, RowClimbs, legs_by_climbs, tour_by_climbs};
 pub use distances::{Corners, Distances};
 pub use gaps::Gaps;
 pub use guide::Guide;
 pub use steps::StepBound;
+pub use tours::{Exit, Legs, Tours};

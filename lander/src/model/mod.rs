@@ -9,4 +9,4 @@ mod stages;
 
 pub use course::{Course, Walls};
 pub use flight_space::{FlightSpace, StepsToGo, UNREACHABLE};
-pub use stages::{Stage, Stages, State};
+pub use stages::{Stage, Stages, State, Stops, Touched};

@@ -1,5 +1,9 @@
 //! What a touch leads to.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use crate::world::{Mission, Position, Robot, Square, Step};
 
 /// How far a flight has come: which of its stops it has touched.
@@ -20,48 +24,153 @@ pub struct State {
     pub stage: Stage,
 }
 
+/// The stops that have been touched: a bit for each of those that may come in any order, and once
+/// those are all set, one more for each further stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Touched(pub u32);
+
+impl Touched {
+    /// No stop.
+    pub const NONE: Touched = Touched(0);
+}
+
 /// The squares to touch, and the rule for their order.
 #[derive(Clone, Debug)]
-pub struct Stages {
-    stops: Vec<Square>,
-    /// The first this many stops may come in any order, and a stage among them is a set of bits.
-    /// The rest follow one by one.
+pub struct Stops {
+    squares: Vec<Square>,
+    /// The first this many may come in any order. The rest follow one by one.
     unordered: usize,
+}
+
+impl Stops {
+    /// The most stops in any order. Bounds take a table with a row for each set of them.
+    pub const MAX_UNORDERED: usize = 20;
+
+    /// The whole mission, or `None` if it has more than [`Stops::MAX_UNORDERED`] targets.
+    pub fn of(mission: &Mission) -> Option<Stops> {
+        let unordered = mission.targets().len();
+        let squares = mission.targets().iter().copied().chain([mission.base()]);
+        (unordered <= Self::MAX_UNORDERED).then(|| Stops { squares: squares.collect(), unordered })
+    }
+
+    /// The squares to touch.
+    #[inline]
+    pub fn squares(&self) -> &[Square] {
+        &self.squares
+    }
+
+    /// Whether all but the last may come in any order.
+    pub fn are_in_any_order(&self) -> bool {
+        self.unordered + 1 == self.squares.len()
+    }
+
+    /// Every stop.
+    #[inline]
+    pub fn all(&self) -> Touched {
+        Touched(self.all_unordered() + (self.squares.len() - self.unordered) as u32)
+    }
+
+    /// For stops in any order, what leaves just those in `touched` to be awaited.
+    pub fn mirror(&self, Touched(touched): Touched) -> Touched {
+        Touched(self.all_unordered() & !touched.min(self.all_unordered()))
+    }
+
+    /// The stops that may follow `touched`, as indices, each with what is touched then.
+    #[inline]
+    pub fn awaited(&self, Touched(touched): Touched) -> impl Iterator<Item = (usize, Touched)> {
+        let all = self.all_unordered();
+        let missing = bits(if touched < all { all & !touched } else { 0 });
+        let next = touched.checked_sub(all).map(|ordered| self.unordered + ordered as usize);
+        let next = next.filter(|&stop| stop < self.squares.len());
+        (missing.map(move |stop| (stop, Touched(touched | 1 << stop))))
+            .chain(next.map(|stop| (stop, Touched(touched + 1))))
+    }
+
+    /// The inverse of [`Stops::awaited`]: the touches that lead to `touched`, and from where.
+    pub fn leading_to(&self, Touched(touched): Touched) -> impl Iterator<Item = (usize, Touched)> {
+        let all = self.all_unordered();
+        let among = bits(if touched <= all { touched } else { 0 });
+        let last = touched.checked_sub(all + 1).map(|ordered| self.unordered + ordered as usize);
+        let last = last.filter(|&stop| stop < self.squares.len());
+        (among.map(move |stop| (stop, Touched(touched & !(1 << stop)))))
+            .chain(last.map(|stop| (stop, Touched(touched - 1))))
+    }
+
+    #[inline]
+    fn all_unordered(&self) -> u32 {
+        (1 << self.unordered) - 1
+    }
+}
+
+/// Stops, with a [`Stage`] for each point on the way through them.
+#[derive(Clone, Debug)]
+pub struct Stages {
+    stops: Stops,
+    /// Without a choice, a stage has the number of its [`Touched`].
+    chosen: Option<Arc<Chosen>>,
+    /// The stage that follows the last touch.
+    last: Stage,
     /// Whether a landing must follow the last stop.
     lands: bool,
 }
 
+/// The sets of stops that have a stage.
+#[derive(Debug)]
+struct Chosen {
+    by_stage: Vec<Touched>,
+    stages: FxHashMap<Touched, Stage>,
+}
+
 impl Stages {
-    /// The most stops in any order. A stage must fit in 15 bits, beside a velocity in a link.
+    /// The most stops in any order whose sets all have a stage. A stage must then fit in 15 bits,
+    /// beside a velocity in a link.
     pub const MAX_UNORDERED: usize = 14;
+
+    /// The most sets that [`Stages::among`] can number, beside the first, the last and a landing.
+    pub const MAX_CHOSEN: usize = u16::MAX as usize - 2;
 
     /// The whole mission, or `None` if it has more than [`Stages::MAX_UNORDERED`] targets.
     pub fn any_order(mission: &Mission) -> Option<Stages> {
-        let unordered = mission.targets().len();
-        let stops = mission.targets().iter().copied().chain([mission.base()]);
-        (unordered <= Self::MAX_UNORDERED).then(|| Stages {
-            stops: stops.collect(),
-            unordered,
-            lands: false,
-        })
+        Stops::of(mission).filter(|stops| stops.unordered <= Self::MAX_UNORDERED).map(Stages::all)
+    }
+
+    /// Stages for at least these `sets` of `stops`, or `None` if they are too many. A touch that
+    /// would lead to a set without a stage does not count.
+    pub fn among(stops: Stops, sets: impl Iterator<Item = Touched>) -> Option<Stages> {
+        if stops.unordered <= Self::MAX_UNORDERED {
+            return Some(Stages::all(stops));
+        }
+        let mut by_stage: Vec<_> = sets.chain([Touched::NONE, stops.all()]).collect();
+        by_stage.sort_unstable();
+        by_stage.dedup();
+        let last = (by_stage.len() <= Self::MAX_CHOSEN + 2).then(|| by_stage.len() as u16 - 1)?;
+        let stages = by_stage.iter().copied().zip((0..=last).map(Stage)).collect();
+        let chosen = Some(Arc::new(Chosen { by_stage, stages }));
+        Some(Stages { stops, chosen, last: Stage(last), lands: false })
     }
 
     /// `stops` one after another.
     pub fn in_order(stops: Vec<Square>) -> Stages {
-        Stages { stops, unordered: 0, lands: false }
+        Stages::partly_in_order(stops, 0)
     }
 
     /// The first `unordered` of `stops` in any order, and then the rest one after another.
     pub fn partly_in_order(stops: Vec<Square>, unordered: usize) -> Stages {
-        Stages {
-            unordered: unordered.min(stops.len()).min(Self::MAX_UNORDERED),
-            stops,
-            lands: false,
-        }
+        let unordered = unordered.min(stops.len()).min(Self::MAX_UNORDERED);
+        Stages::all(Stops { squares: stops, unordered })
+    }
+
+    fn all(stops: Stops) -> Stages {
+        Stages { last: Stage(stops.all().0 as u16), stops, chosen: None, lands: false }
     }
 
     /// The squares to touch.
     pub fn stops(&self) -> &[Square] {
+        &self.stops.squares
+    }
+
+    /// The same, with the rule for their order.
+    pub fn rule(&self) -> &Stops {
         &self.stops
     }
 
@@ -73,17 +182,13 @@ impl Stages {
     /// The stage at which there is nothing left to do.
     #[inline]
     pub fn done(&self) -> Stage {
-        Stage(
-            self.all_unordered()
-                + (self.stops.len() - self.unordered) as u16
-                + u16::from(self.lands),
-        )
+        Stage(self.last.0 + u16::from(self.lands))
     }
 
     /// The stage at which only a landing is left, if there is one.
     #[inline]
     pub fn landing(&self) -> Option<Stage> {
-        self.lands.then(|| Stage(self.done().0 - 1))
+        self.lands.then_some(self.last)
     }
 
     /// The stage after a step, before its touches. Where there is a landing stage, every wall hit
@@ -100,47 +205,46 @@ impl Stages {
         State { robot: step.robot, stage }
     }
 
-    /// Whether all the stops but the last may come in any order.
-    pub fn is_in_any_order(&self) -> bool {
-        self.unordered > 0
-    }
-
-    /// For stops in any order, the stage that awaits just those that `stage` has touched.
-    pub fn mirror(&self, Stage(stage): Stage) -> Stage {
-        Stage(self.all_unordered() & !stage.min(self.all_unordered()))
-    }
-
     /// The stops that a flight in order touches between two stages.
     pub fn stops_between(&self, first: Stage, last: Stage) -> &[Square] {
-        let place = |stage: Stage| self.stops.len().min(stage.0.into());
-        &self.stops[place(first)..place(last)]
+        let place = |stage: Stage| self.stops().len().min(stage.0.into());
+        &self.stops()[place(first)..place(last)]
     }
 
     /// The stops whose touch ends `stage`, as indices, each with the stage that follows.
     #[inline]
-    pub fn awaited(&self, Stage(stage): Stage) -> impl Iterator<Item = (usize, Stage)> {
-        let all = self.all_unordered();
-        let missing = bits(if stage < all { all & !stage } else { 0 });
-        let next = stage.checked_sub(all).map(|ordered| self.unordered + usize::from(ordered));
-        let next = next.filter(|&stop| stop < self.stops.len());
-        (missing.map(move |stop| (stop, Stage(stage | 1 << stop))))
-            .chain(next.map(|stop| (stop, Stage(stage + 1))))
+    pub fn awaited(&self, stage: Stage) -> impl Iterator<Item = (usize, Stage)> {
+        self.stops
+            .awaited(self.touched_at(stage))
+            .filter_map(|(stop, touched)| Some((stop, self.with(touched)?)))
     }
 
     /// The inverse of [`Stages::awaited`]: the touches that lead to `stage`, and from where.
-    pub fn leading_to(&self, Stage(stage): Stage) -> impl Iterator<Item = (usize, Stage)> {
-        let all = self.all_unordered();
-        let touched = bits(if stage <= all { stage } else { 0 });
-        let last = stage.checked_sub(all + 1).map(|ordered| self.unordered + usize::from(ordered));
-        let last = last.filter(|&stop| stop < self.stops.len());
-        (touched.map(move |stop| (stop, Stage(stage & !(1 << stop)))))
-            .chain(last.map(|stop| (stop, Stage(stage - 1))))
+    pub fn leading_to(&self, stage: Stage) -> impl Iterator<Item = (usize, Stage)> {
+        self.stops
+            .leading_to(self.touched_at(stage))
+            .filter_map(|(stop, touched)| Some((stop, self.with(touched)?)))
+    }
+
+    /// What has been touched at `stage`. The last landing counts as one more stop.
+    #[inline]
+    fn touched_at(&self, Stage(stage): Stage) -> Touched {
+        let Some(chosen) = &self.chosen else { return Touched(stage.into()) };
+        let landed = Touched(self.stops.all().0 + 1);
+        chosen.by_stage.get(usize::from(stage)).copied().unwrap_or(landed)
+    }
+
+    /// The stage of `touched`, if it has one.
+    #[inline]
+    pub fn with(&self, touched: Touched) -> Option<Stage> {
+        let Some(chosen) = &self.chosen else { return Some(Stage(touched.0 as u16)) };
+        chosen.stages.get(&touched).copied()
     }
 
     /// The stage of a robot that comes to `position`.
     #[inline]
     pub fn after_touches(&self, mut stage: Stage, position: Position) -> Stage {
-        let is_touched = |&(stop, _): &(usize, Stage)| position.touches(self.stops[stop]);
+        let is_touched = |&(stop, _): &(usize, Stage)| position.touches(self.stops()[stop]);
         while let Some((_, next)) = self.awaited(stage).find(is_touched) {
             stage = next;
         }
@@ -153,18 +257,13 @@ impl Stages {
         let is_near =
             |stop: Square| (stop.x - square.x).abs() <= 2 && (stop.y - square.y).abs() <= 2;
         self.landing() == Some(stage)
-            || self.awaited(stage).any(|(stop, _)| is_near(self.stops[stop]))
-    }
-
-    #[inline]
-    fn all_unordered(&self) -> u16 {
-        (1 << self.unordered) - 1
+            || self.awaited(stage).any(|(stop, _)| is_near(self.stops()[stop]))
     }
 }
 
 /// The places of the set bits.
 #[inline]
-fn bits(mut set: u16) -> impl Iterator<Item = usize> {
+fn bits(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then_some(set.trailing_zeros() as usize);
         set &= set.wrapping_sub(1);

@@ -1,8 +1,8 @@
 //! Options that have been checked against a mission.
 
 use crate::methods::auto::Schedule;
-use crate::methods::{Method, Options, Store};
-use crate::model::Stages;
+use crate::methods::{Method, Options, Store, exact};
+use crate::model::{Stages, Stops};
 use crate::wave::Wave;
 use crate::world::{Mission, Replay, Score, Weights};
 
@@ -30,9 +30,17 @@ pub enum PlanError {
     /// There are too many sets of targets to search.
     #[error(
         "an exact search takes at most {max} targets, and this map has {0}; use --method auto",
-        max = Stages::MAX_UNORDERED
+        max = Stops::MAX_UNORDERED
     )]
     TooManyTargets(usize),
+    /// There are too many to search without ruling most of them out.
+    #[error(
+        "an exact search takes at most {max} targets, and this map has {0}; use --method auto, or \
+         --store bits with a step cost, which takes {most}",
+        max = Stages::MAX_UNORDERED,
+        most = Stops::MAX_UNORDERED
+    )]
+    TooManyUnpruned(usize),
     /// The method has no use for an option.
     #[error("--method {0} cannot use {1}")]
     Unused(Method, String),
@@ -45,18 +53,22 @@ impl Plan {
     /// Checks `options`.
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Result<Plan, PlanError> {
         let (reduced, targets) = (weights.in_lowest_terms().0, mission.targets().len());
-        if let Some(option) = unused_option(&options) {
+        let schedule = Schedule::new(mission, reduced, options);
+        let (options, is_exact) = (&schedule.options, schedule.options.method == Method::Exact);
+        if let Some(option) = unused_option(options) {
             Err(PlanError::Unused(options.method, option))
         } else if options.store == Store::Bits && !Wave::takes(reduced) {
             Err(PlanError::WeightsBeyondBits(weights))
         } else if !options.ties.is_empty() && !matches!(options.store, Store::Auto | Store::Scan) {
             Err(PlanError::ListBeyond(options.store))
-        } else if options.method == Method::Exact && targets > Stages::MAX_UNORDERED {
+        } else if is_exact && targets > Stops::MAX_UNORDERED {
             Err(PlanError::TooManyTargets(targets))
+        } else if is_exact && targets > exact::most_targets(schedule.store, reduced) {
+            Err(PlanError::TooManyUnpruned(targets))
         } else if options.from.as_ref().is_some_and(|from| !Replay::of(mission, from).complete) {
             Err(PlanError::IncompleteFlight)
         } else {
-            Ok(Plan { weights, schedule: Schedule::new(mission, reduced, options) })
+            Ok(Plan { weights, schedule })
         }
     }
 

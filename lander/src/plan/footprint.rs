@@ -6,10 +6,11 @@ use engine::{Cost, Halt, Run};
 
 use super::solver::Solver;
 use super::{Plan, Record};
-use crate::bounds::{ClimbBound, Corners, Distances};
+use crate::bounds::{Corners, Distances};
 use crate::methods::auto::{Phase, Schedule};
+use crate::methods::exact::{INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES};
 use crate::methods::improve::{WINDOW_STATES, states_for};
-use crate::methods::{Ranking, Store, Task, corridor, exact};
+use crate::methods::{Store, Task, corridor, exact};
 use crate::model::State;
 use crate::scan::{Prices, Setting, Size};
 use crate::wave::Tile;
@@ -20,18 +21,6 @@ const MIB: u64 = 1 << 20;
 const PAGE: u64 = PAGE_BYTES as u64;
 /// Pages that must be in RAM for any search to move.
 const LEAST_PAGES: u64 = 8 * MIB;
-/// What a page costs in RAM even while it is spilled, with its place in a directory.
-const INDEX_BYTES: u64 = 250;
-/// The same for a tile that the wave has left behind.
-const RETIRED_BYTES: u64 = 80;
-/// The index of a tile's batches in the frontier, for each cost that a step can have.
-const FRONTIER_BYTES: u64 = 1_200;
-/// What the scan keeps in RAM for a block.
-const TABLE_BYTES: u64 = 1_200;
-/// A square's array and its bits.
-const SQUARE_BYTES: u64 = 44_100 * 25 / 8;
-/// About the states that a search reaches in a square.
-const STATES_IN_SQUARE: usize = 30_000;
 /// In a passage one square high, the robot may crawl a pixel a step.
 const STEPS_A_SQUARE: u64 = 10;
 
@@ -56,11 +45,8 @@ pub struct Footprint {
 pub struct Extent {
     /// The length of a flight, in squares.
     route: u64,
-    /// The tiles, over all stages, that a proof enters, and the most that it has not left behind.
-    /// `None` if nothing is known of what it prunes.
-    proof: Option<(u64, u64)>,
-    /// The limit and the rows of a proof by the scan, if they are known.
-    scan: Option<(Cost, [i32; 2])>,
+    /// `None` if nothing is known of what a proof prunes.
+    proof: Option<exact::Size>,
 }
 
 impl Extent {
@@ -68,11 +54,7 @@ impl Extent {
     pub fn most(mission: &Mission) -> Extent {
         let (cave, stops) = (mission.cave(), mission.targets().len() as u64 + 1);
         let straight = (cave.width() + cave.height()) as u64 * stops.isqrt();
-        Extent {
-            route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64),
-            proof: None,
-            scan: None,
-        }
+        Extent { route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64), proof: None }
     }
 
     /// Measures the route, as far as `run`'s budget allows.
@@ -82,11 +64,7 @@ impl Extent {
 
     /// The same as if pruning left nothing of `plan`'s proof, if a first flight decides its size.
     pub fn hoping(self, plan: &Plan) -> Extent {
-        if prunes(plan) {
-            Extent { proof: Some((0, 0)), scan: Some((0, [0; 2])), ..self }
-        } else {
-            self
-        }
+        if prunes(plan) { Extent { proof: Some(exact::Size::default()), ..self } } else { self }
     }
 
     /// Counts what the flight in `record` leaves of `plan`'s proof. An empty record first gets the
@@ -111,25 +89,17 @@ impl Extent {
     }
 
     fn pruned(self, plan: &Plan, record: &Record, run: &Run) -> Result<Extent, Halt> {
-        if !prunes(plan) {
+        let Schedule { weights, store, ref options, .. } = plan.schedule;
+        if !plan.schedule.sure_phases().any(|phase| phase.is_proof()) {
             return Ok(self);
         }
-        if record.method().is_none() {
+        if prunes(plan) && record.method().is_none() {
             Solver::new(plan, record).first_flight(run)?;
         }
-        let Some(known) = record.score() else {
-            return Ok(Extent { proof: record.no_flight().map(|_| (0, 0)), ..self });
-        };
-        let Schedule { weights, ref options, .. } = plan.schedule;
         let task = &Task { mission: record.mission, weights, options, run };
-        let most_steps = plan.weights.of(known).checked_div(plan.weights.step().into());
-        let proof = most_steps.map(|steps| exact::tiles_within(steps, task)).transpose()?;
-        let ranking = Ranking::new(task, known);
-        Ok(Extent {
-            proof,
-            scan: ranking.ok().map(|ranking| (ranking.limit, ranking.rows)),
-            ..self
-        })
+        let size = || exact::Size::of(task, store, record.score());
+        let proof = record.no_flight().map_or_else(size, |_| Ok(exact::Size::default()))?;
+        Ok(Extent { proof: Some(proof), ..self })
     }
 }
 
@@ -183,8 +153,6 @@ struct Sizes<'a> {
     steps: u64,
     /// One field of distances.
     field: u64,
-    /// One stage of the packed store's table of climbs.
-    climbs: u64,
     /// The threads' scratch for a wave.
     wave: u64,
 }
@@ -209,8 +177,7 @@ impl<'a> Sizes<'a> {
             tiles: Tile::count_in(cave).min(open_squares),
             stops,
             steps: (extent.route * STEPS_A_SQUARE).max(given_steps),
-            field: (Distances::bytes_in(cave) as u64).min(open_squares * 512 + MIB),
-            climbs: ClimbBound::<1>::stage_bytes(cave) as u64,
+            field: exact::distances_bytes(cave),
             wave: threads * (Wave::THREAD_BYTES as u64 + 8 * PAGE) + 2 * MIB,
         }
     }
@@ -222,7 +189,8 @@ impl<'a> Sizes<'a> {
             let across = u64::from(width) + 8;
             let live = (across.pow(2) / 2).min(tiles * stops);
             let passed = (route * across * 2 / 5).min(tiles * stops);
-            let index = live * (INDEX_BYTES + self.frontier_bytes()) + passed * RETIRED_BYTES;
+            let index = live * (INDEX_BYTES + exact::frontier_bytes(self.schedule.weights))
+                + passed * RETIRED_BYTES;
             Footprint::new(guide + wave + index + more, 8 * live * PAGE + route * BEAM_PAGE_BYTES)
         };
         match phase {
@@ -264,68 +232,29 @@ impl<'a> Sizes<'a> {
         let blocks =
             (whole.blocks * self.stops).min(3 * length * across * 100 / whole.block_pixels);
         let size = whole.at_most(length + across);
-        self.scan(&size, blocks, self.stops.min(length), self.steps * STATES_BYTES)
+        let pages = size.pages(blocks, self.stops.min(length));
+        let fixed = self.steps * STATES_BYTES + blocks * Size::BLOCK_BYTES + pages * INDEX_BYTES;
+        self.scan(fixed, pages * PAGE, size.thread_bytes())
     }
 
-    /// A proof that enters so many tiles, in so many stages.
-    fn scan_proof(&self, entered: u64, stages: u64, bound: u64) -> Footprint {
-        let (limit, rows) =
-            self.extent.scan.unwrap_or((self.scan_limit(self.steps), Setting::ALL_ROWS));
-        let [size, whole] =
-            [rows, Setting::ALL_ROWS].map(|rows| Size::of(self.mission.cave(), rows, limit));
-        // A tile has the area of about five squares, and a block may be entered in only half of its own.
-        let blocks = (entered * 10).saturating_mul(whole.blocks) / self.open_squares + 64;
-        let touches = stages.min(entered) * self.stops.div_ceil(2);
-        self.scan(&size, blocks.min(size.blocks * stages), touches, bound)
-    }
-
-    /// A scan of so many `blocks` and `touches`, beside `more` bytes.
-    fn scan(&self, size: &Size, blocks: u64, touches: u64, more: u64) -> Footprint {
-        // Once it is large, no more than one stage in two is in work.
-        let ([kept, in_work], live) = (size.block_pages, blocks.min(10_000 + blocks / 2));
-        let pages =
-            blocks * kept + touches * size.touch_pages + (live * in_work).max(size.walk_pages());
-        let fixed = more + blocks * TABLE_BYTES + pages * INDEX_BYTES + 2 * MIB;
+    fn scan(&self, fixed_bytes: u64, page_bytes: u64, thread_bytes: u64) -> Footprint {
+        let fixed = fixed_bytes + 2 * MIB;
         // Threads beyond the first take no more than half of the budget.
-        let scratch =
-            (self.threads * size.thread_bytes()).min(size.thread_bytes().max(fixed + LEAST_PAGES));
-        Footprint::new(fixed + scratch, pages * PAGE + (self.threads - 1) * size.thread_bytes())
-    }
-
-    /// Batches wait for each cost that a step can have.
-    fn frontier_bytes(&self) -> u64 {
-        let weights = self.schedule.weights;
-        FRONTIER_BYTES
-            * if weights.fuel() > 0 { 3 } else { 1 }
-            * if weights.wall() > 0 { 2 } else { 1 }
+        let scratch = (self.threads * thread_bytes).min(thread_bytes.max(fixed + LEAST_PAGES));
+        Footprint::new(fixed + scratch, page_bytes + (self.threads - 1) * thread_bytes)
     }
 
     fn proof(&self) -> Footprint {
-        let stages = exact::work(self.mission).unwrap_or(0) / self.open_squares;
-        let bound =
-            if exact::bounds_steps(self.schedule.weights) { self.stops * self.field } else { 0 };
-        let has_climbs = self.schedule.store == Store::Packed
-            && exact::packs_by_climbs(self.mission, self.schedule.weights);
-        let bound = bound + if has_climbs { stages * self.climbs } else { 0 };
-        let (entered, live) =
-            self.extent.proof.unwrap_or((self.tiles * stages, self.tiles * stages));
-        // A tile has the area of just over five squares.
-        let squares = (self.open_squares * stages).min(entered * 21 / 4);
-        let (pages, index) = match self.schedule.store {
-            Store::Hash => {
-                let ample = bound + self.open_squares * stages * hashed(STATES_IN_SQUARE);
-                return Footprint { least: bound + LEAST_PAGES, ample };
-            }
-            Store::Packed => (squares * SQUARE_BYTES / PAGE, 0),
-            Store::Scan => return self.scan_proof(entered, stages, bound),
-            Store::Bits | Store::Auto => {
-                // In each stage, the front is a band some 15 tiles deep across the cave.
-                let front = (15 * self.tiles.isqrt() * stages).min(live);
-                let retired = if self.schedule.weights.step() > 0 { entered } else { 0 };
-                (live + front, front * self.frontier_bytes() + retired * RETIRED_BYTES)
-            }
-        };
-        Footprint::new(bound + self.wave + index + pages * INDEX_BYTES, pages * PAGE)
+        let Schedule { store, weights, .. } = *self.schedule;
+        let most = || exact::Size::most(self.mission, store, weights, self.scan_limit(self.steps));
+        let exact::Size { fixed_bytes, page_bytes, scan_thread_bytes, .. } =
+            self.extent.proof.unwrap_or_else(most);
+        match store {
+            // It is never refused, and stops when the cap is reached.
+            Store::Hash => Footprint::new(self.stops * self.field, fixed_bytes),
+            Store::Scan => self.scan(fixed_bytes, page_bytes, scan_thread_bytes),
+            _ => Footprint::new(fixed_bytes + self.wave, page_bytes),
+        }
     }
 }
 

@@ -15,15 +15,18 @@ pub struct Size {
     /// The positions in a block.
     pub block_pixels: u64,
     /// The pages that a block keeps to the end, and those that it has only while it is in work.
-    pub block_pages: [u64; 2],
+    block_pages: [u64; 2],
     /// The pages for the states that touch one stop at one stage.
-    pub touch_pages: u64,
+    touch_pages: u64,
     /// The bands of the tallest room.
     tallest: usize,
     width: Width,
 }
 
 impl Size {
+    /// What a block takes in RAM.
+    pub const BLOCK_BYTES: u64 = 1_200;
+
     /// For these `rows` of `cave`, and costs up to `limit`.
     pub fn of(cave: &Cave, rows: [i32; 2], limit: Cost) -> Size {
         let width = Width::holding(limit.saturating_add(1)).unwrap_or(Width::Long);
@@ -51,9 +54,12 @@ impl Size {
         Scratch::bytes_for(self.tallest) as u64
     }
 
-    /// The pages for the way back.
-    pub fn walk_pages(&self) -> u64 {
-        let [_, turning_pages, log_pages] = PAGES;
-        (self.tallest * (turning_pages + log_pages)) as u64
+    /// The pages for so many `blocks` and `touches`, the way back included.
+    pub fn pages(&self, blocks: u64, touches: u64) -> u64 {
+        let ([kept, in_work], [_, turning_pages, log_pages]) = (self.block_pages, PAGES);
+        let walk = (self.tallest * (turning_pages + log_pages)) as u64;
+        // Once it is large, no more than one stage in two is in work.
+        let live = blocks.min(10_000 + blocks / 2);
+        blocks * kept + touches * self.touch_pages + (live * in_work).max(walk)
     }
 }

@@ -27,7 +27,7 @@ mod walk;
 
 pub(crate) use motion::{Motion, ORIGINS};
 pub(crate) use plane::Plane;
-pub use pruning::Pruning;
+pub use pruning::{Pruning, TileClimbs};
 pub use search::Wave;
 pub use tile::Tile;
 pub use vectors::VectorForm;

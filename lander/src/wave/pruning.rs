@@ -1,22 +1,31 @@
 //! Keeps a wave to the states from which a flight can still finish at a known cost, ties included.
 
-use engine::layered::{Bounded, Filter, Region};
-use engine::{Cost, Halt, Run};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use engine::layered::{Filter, Region, Verdict};
+use engine::{Cost, DEAD_END, Halt};
+use parking_lot::Mutex;
 
 use super::Tile;
-use super::plane::ROWS;
+use super::plane::{COLUMNS, ROWS};
 use super::table::Deadlines;
 use crate::bounds::{ClimbBound, StepBound};
-use crate::model::{Course, UNREACHABLE};
-use crate::world::{Position, Velocity};
+use crate::model::{Course, Stage, UNREACHABLE};
+use crate::world::{Score, Velocity, Weights};
 
-type TileClimbs = ClimbBound<ROWS>;
+/// The bound by climbs, for whole tiles.
+pub type TileClimbs = ClimbBound<COLUMNS, ROWS>;
 
 /// The pruning of a proof. Costs only rise, so a tile or a speed that fails once fails for good.
 pub struct Pruning {
     bound: Bound,
-    step_cost: Cost,
-    known_cost: Cost,
+    weights: Weights,
+    limit: Cost,
+    /// The least that a flight can cost through the present layer, so far.
+    through_layer: AtomicU64,
+    /// The same for the latest finished layers, the newest first.
+    through_earlier: Mutex<VecDeque<Cost>>,
 }
 
 enum Bound {
@@ -25,25 +34,37 @@ enum Bound {
 }
 
 impl Pruning {
-    /// Prunes whole tiles by `bound`, the bound of `course`, against the cost of a known flight.
-    pub fn new(course: &Course, bound: StepBound, known_cost: Cost) -> Pruning {
-        let step_cost = course.weights.step().into();
-        Pruning { bound: Bound::Squares(bound), step_cost, known_cost }
+    /// Prunes whole tiles, for flights that cost up to `limit`.
+    pub fn by_squares(bound: StepBound, weights: Weights, limit: Cost) -> Pruning {
+        Pruning::new(Bound::Squares(bound), weights, limit)
     }
 
-    /// Prunes each vertical speed within a tile, by a [`ClimbBound`], if there is room for one.
-    ///
-    /// The budget may decide that, because no pruning changes which flights are the cheapest.
-    pub fn sharpened(mut self, course: &Course, run: &Run) -> Result<Pruning, Halt> {
-        let most_steps = TileClimbs::most_steps(course, self.known_cost);
-        if let (Bound::Squares(squares), Some(most_steps)) = (&self.bound, most_steps) {
-            match ClimbBound::new(course, squares, most_steps, run.budget().limit() / 2, run) {
-                Ok(climbs) => self.bound = Bound::Climbs(climbs),
-                Err(Halt::Memory) => {}
-                Err(halt) => return Err(halt),
-            }
-        }
-        Ok(self)
+    /// Prunes each vertical speed within a tile. The wave must have `bound`'s stages.
+    pub fn by_climbs(bound: TileClimbs, weights: Weights, limit: Cost) -> Pruning {
+        Pruning::new(Bound::Climbs(bound), weights, limit)
+    }
+
+    fn new(bound: Bound, weights: Weights, limit: Cost) -> Pruning {
+        let (through_layer, through_earlier) = (DEAD_END.into(), Mutex::default());
+        Pruning { bound, weights, limit, through_layer, through_earlier }
+    }
+
+    /// The wave's own lower bound on `course`, raised by the steps to go from its start and from its
+    /// front. All of those hold only up to the limit.
+    pub fn raised(&self, own: Cost, Course { start, .. }: &Course) -> Cost {
+        let steps = match &self.bound {
+            Bound::Squares(bound) => bound.steps_to_go(Stage::FIRST, start.position.square()),
+            Bound::Climbs(bound) => bound.steps_to_go(*start, Stage::FIRST),
+        };
+        // The oldest layer is left out, since a resumed wave may have begun in the middle of it.
+        let (earlier, span) = (self.through_earlier.lock(), self.layers_of_step());
+        let through = earlier.iter().take(span).min().filter(|_| earlier.len() > span);
+        own.max(self.cost_of(steps)).max(through.copied().unwrap_or(0)).min(self.limit)
+    }
+
+    /// No flight can skip so many layers in a row.
+    fn layers_of_step(&self) -> usize {
+        self.weights.of(Score { steps: 1, fuel: 2, wall_hits: 1 }) as usize
     }
 
     /// For each vertical speed, the least steps to go from anywhere in `tile`.
@@ -54,34 +75,47 @@ impl Pruning {
                 let steps = tile.squares().map(|square| bound.steps_to_go(tile.stage, square));
                 [steps.fold(UNREACHABLE, u32::min); _]
             }
-            Bound::Climbs(bound) => {
-                let mut least = [u16::MAX; Velocity::SPAN];
-                for x in tile.square_edges() {
-                    let column = bound.at(Position { x, y: tile.corner().y }, tile.stage);
-                    for (least, &steps) in least.iter_mut().zip(column) {
-                        *least = steps.min(*least);
-                    }
-                }
-                least.map(TileClimbs::widen)
-            }
+            Bound::Climbs(bound) => bound.at(tile.corner(), tile.stage).map(TileClimbs::widen),
         }
     }
 
-    /// The first cost that is too high for a robot with `steps` to go.
     #[inline]
-    fn deadline(&self, steps: u32) -> Cost {
-        self.known_cost.saturating_add(1).saturating_sub(self.step_cost * Cost::from(steps))
+    fn cost_of(&self, steps: u32) -> Cost {
+        Cost::from(self.weights.step()) * Cost::from(steps)
     }
 
     pub(super) fn deadlines(&self, tile: Tile) -> Deadlines {
-        Deadlines::at(self.steps_to_go(tile).map(|steps| self.deadline(steps)))
+        let too_high = self.limit.saturating_add(1);
+        Deadlines::at(
+            self.steps_to_go(tile).map(|steps| too_high.saturating_sub(self.cost_of(steps))),
+        )
     }
 
     pub(super) fn filter(&self) -> impl Filter + Send {
-        let remaining_cost = |region: Region| {
-            let steps = self.steps_to_go(region.into()).into_iter().fold(UNREACHABLE, u32::min);
-            Ok(self.step_cost * Cost::from(steps))
-        };
-        Bounded { limit: self.known_cost, remaining_cost }
+        self
+    }
+}
+
+impl Filter for &Pruning {
+    #[inline]
+    fn verdict(&self, region: Region, cost: Cost) -> Result<Verdict, Halt> {
+        let steps = self.steps_to_go(region.into()).into_iter().fold(UNREACHABLE, u32::min);
+        let least = self.cost_of(steps).saturating_add(cost);
+        // Most verdicts only read, so the threads can share the cache line.
+        if least < self.through_layer.load(Relaxed) {
+            self.through_layer.fetch_min(least, Relaxed);
+        }
+        Ok(if least <= self.limit { Verdict::Keep } else { Verdict::Retire })
+    }
+
+    fn layer_done(&mut self, _: &[Region]) -> Result<(), Halt> {
+        let mut earlier = self.through_earlier.lock();
+        earlier.truncate(self.layers_of_step());
+        earlier.push_front(self.through_layer.swap(DEAD_END, Relaxed));
+        Ok(())
+    }
+
+    fn bound_on_dropped(&self, _: Cost) -> Cost {
+        self.limit.saturating_add(1)
     }
 }

@@ -19,6 +19,9 @@ impl Tile {
     /// The most columns of squares that a tile's positions are in.
     pub const SQUARES_ACROSS: u32 = (COLUMNS / SQUARE_PIXELS) as u32 + 2;
 
+    /// Its area in squares.
+    pub const SQUARES: f64 = (COLUMNS * ROWS) as f64 / (SQUARE_PIXELS * SQUARE_PIXELS) as f64;
+
     /// The tiles that cover `cave` at `stage`.
     pub fn all_in(cave: &Cave, stage: Stage) -> impl Iterator<Item = Tile> {
         Tile::around(Position { x: 0, y: 0 }, Cave::MAX_SIDE as i32 * SQUARE_PIXELS, stage, cave)
@@ -60,13 +63,6 @@ impl Tile {
         let first = self.corner().square();
         let last = Position { x: x + COLUMNS - 1, y: y + ROWS - 1 }.square();
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Square { x, y }))
-    }
-
-    /// The left edges of the columns of squares that its positions are in.
-    #[inline]
-    pub fn square_edges(self) -> impl Iterator<Item = i32> {
-        (self.corner().square().corner().x..self.corner().x + COLUMNS)
-            .step_by(SQUARE_PIXELS as usize)
     }
 
     /// Its upper left position.

@@ -2,7 +2,6 @@
 
 use std::array::from_fn;
 
-use crate::model::Stage;
 use crate::world::{Cave, Jets, MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity, room_along};
 
 /// A strip's height in pixels.
@@ -18,23 +17,27 @@ pub fn lane(speed: i32) -> usize {
     (speed + MAX_SPEED) as usize
 }
 
-/// The positions in one column of squares and [`HEIGHT`] rows of pixels, at one stage.
+/// The positions in one column of squares and [`HEIGHT`] rows of pixels.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Strip {
-    pub stage: Stage,
     pub column: i16,
     pub band: i16,
 }
 
 impl Strip {
     #[inline]
-    pub fn holding(position: Position, stage: Stage) -> Strip {
+    pub fn holding(position: Position) -> Strip {
         let (column, band) = (position.square().x as i16, position.y.div_euclid(HEIGHT) as i16);
-        Strip { stage, column, band }
+        Strip { column, band }
     }
 
     pub fn offset(self, right: i16, down: i16) -> Strip {
-        Strip { column: self.column + right, band: self.band + down, ..self }
+        Strip { column: self.column + right, band: self.band + down }
+    }
+
+    /// Its upper left position.
+    pub fn corner(self) -> Position {
+        Position { x: i32::from(self.column) * SQUARE_PIXELS, y: self.top() }
     }
 
     fn top(self) -> i32 {
@@ -48,12 +51,28 @@ impl Strip {
         (first..=last).map(move |y| Square { x: self.column.into(), y })
     }
 
+    /// The row of a `position` that is in it.
+    pub fn row(self, position: Position) -> u64 {
+        1 << (position.y - self.top())
+    }
+
+    /// The strips in which a robot may touch `stop`.
+    pub fn all_touching(stop: Square) -> impl Iterator<Item = Strip> {
+        let centre = Strip::holding(stop.corner());
+        let near =
+            (-1..=0).flat_map(move |right| (-1..=1).map(move |down| centre.offset(right, down)));
+        near.filter(move |strip| strip.touching(stop) != 0)
+    }
+
     /// The rows in which a robot may touch `stop`.
+    #[inline]
     pub fn touching(self, stop: Square) -> u64 {
-        let is_beside = (stop.x - 1..=stop.x).contains(&self.column.into());
+        if !(stop.x - 1..=stop.x).contains(&self.column.into()) {
+            return 0;
+        }
         let below = |y: i32| ((1_u128 << (y - self.top()).clamp(0, HEIGHT)) - 1) as u64;
         let y = stop.corner().y;
-        if is_beside { below(y + SQUARE_PIXELS) & !below(y - SQUARE_PIXELS + 1) } else { 0 }
+        below(y + SQUARE_PIXELS) & !below(y - SQUARE_PIXELS + 1)
     }
 }
 
@@ -87,25 +106,57 @@ impl Stone {
         for speed in (1..=MAX_SPEED).flat_map(|speed| [speed, -speed]) {
             thrust[lane(speed)] |= thrust[lane(speed / 2)] & (self.blocking >> lane(speed)) as u64;
         }
-        let [fall, _, rise, ..] = Jets::USEFUL;
-        from_fn(|index| {
-            let velocity = Velocity { x: 0, y: index as i32 - MAX_SPEED };
-            thrust[lane(fall.accelerate(velocity).y)] | thrust[lane(rise.accelerate(velocity).y)]
-        })
+        from_fn(|index| after_jets(index).into_iter().fold(0, |rows, lane| rows | thrust[lane]))
+    }
+
+    /// The moves that some jets, and perhaps a wall, give to `states`.
+    #[inline]
+    pub fn moves(&self, states: &Lanes) -> Lanes {
+        let mut moves = NO_LANES;
+        for (index, rows) in states.iter().enumerate() {
+            after_jets(index).into_iter().for_each(|lane| moves[lane] |= rows);
+        }
+        for speed in (1..=MAX_SPEED).rev().flat_map(|speed| [speed, -speed]) {
+            moves[lane(speed / 2)] |= moves[lane(speed)] & (self.blocking >> lane(speed)) as u64;
+        }
+        moves
     }
 }
 
-/// Where the robots in `states` were before their last move: in the strip above, here, and below.
-#[inline]
-pub fn unmoved(states: &Lanes) -> [Lanes; 3] {
+/// The lanes that follow one, without the bottom jet and with it.
+#[inline(always)]
+fn after_jets(index: usize) -> [usize; 2] {
+    let [fall, _, rise, ..] = Jets::USEFUL;
+    let velocity = Velocity { x: 0, y: index as i32 - MAX_SPEED };
+    [lane(fall.accelerate(velocity).y), lane(rise.accelerate(velocity).y)]
+}
+
+/// Whether time runs from the start or from the goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Time {
+    Forward,
+    Backward,
+}
+
+/// Where a move at their speed takes `states`, or took them from: to the strip above, this one, and
+/// the one below.
+#[inline(always)]
+pub fn moved(states: &Lanes, time: Time) -> [Lanes; 3] {
     let mut parts = [NO_LANES; 3];
     for speed in 1..=MAX_SPEED {
-        let (fell, rose) = (lane(speed), lane(-speed));
-        (parts[0][fell], parts[1][fell]) =
-            (states[fell] << (HEIGHT - speed), states[fell] >> speed);
-        (parts[1][rose], parts[2][rose]) =
-            (states[rose] << speed, states[rose] >> (HEIGHT - speed));
+        let (up, down) = match time {
+            Time::Forward => (lane(-speed), lane(speed)),
+            Time::Backward => (lane(speed), lane(-speed)),
+        };
+        (parts[0][up], parts[1][up]) = (states[up] << (HEIGHT - speed), states[up] >> speed);
+        (parts[1][down], parts[2][down]) =
+            (states[down] << speed, states[down] >> (HEIGHT - speed));
     }
     parts[1][lane(0)] = states[lane(0)];
     parts
+}
+
+#[inline(always)]
+pub fn is_empty(lanes: &Lanes) -> bool {
+    lanes.iter().fold(0, |any, rows| any | rows) == 0
 }

@@ -1,39 +1,27 @@
 //! The search of every state that could lead to a cheapest flight.
 
+mod reach;
+mod scope;
 mod size;
+mod turns;
+mod waves;
 
 use engine::anytime::{Context, Solution};
-use engine::layered::KeepAll;
 use engine::store::PackedStore;
-use engine::{Cost, Halt, Outcome, Path};
+use engine::{Cost, Halt, Path, Run};
 
-pub use self::size::{Size, tiles_within};
+use self::scope::{bounds_steps, packs_by_climbs};
+pub use self::scope::{most_targets, work};
+pub use self::size::{
+    INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES, Size, distances_bytes, frontier_bytes,
+};
+use self::turns::{conclude, rebounded, search_in_turns};
 use super::ranking::{Ranking, state_count};
 use super::{NoFlight, Store, Task};
-use crate::bounds::{ClimbBound, StepBound};
-use crate::model::{Course, FlightSpace, Stage, Stages, StepsToGo};
+use crate::bounds::{Jumps, RowClimbs, StepBound};
+use crate::model::{Course, FlightSpace, Stage, Stages, StepsToGo, Stops};
 use crate::scan::{Prices, Scan, Setting};
-use crate::wave::{Pruning, Wave};
-use crate::world::{Jets, Mission, Replay, Score, Weights};
-
-/// Up to this work, the packed store makes a table of climbs: about 100 MiB at most.
-const CLIMB_TABLE_WORK: u64 = 100_000;
-
-/// The open squares times the sets of targets, if there can be an exact search.
-pub fn work(mission: &Mission) -> Option<u64> {
-    let targets = mission.targets().len();
-    (targets <= Stages::MAX_UNORDERED).then(|| (mission.cave().open_squares() as u64) << targets)
-}
-
-/// Whether a proof bounds the steps to go. Where fuel alone counts, that is not worth its memory.
-pub fn bounds_steps(weights: Weights) -> bool {
-    weights.step() > 0 || weights.fuel() == 0
-}
-
-/// Whether a proof on the packed store makes a table of climbs, which cannot spill.
-pub fn packs_by_climbs(mission: &Mission, weights: Weights) -> bool {
-    weights.step() > 0 && work(mission).is_some_and(|work| work <= CLIMB_TABLE_WORK)
-}
+use crate::world::{Jets, Replay, Score, Weights};
 
 /// A cheapest flight, or the proof that there is none. It prunes by the score of a `known`
 /// flight. Its bounds go to `context` as they rise.
@@ -44,27 +32,40 @@ pub fn prove(
     context: &Context<impl Solution>,
 ) -> Result<Result<Vec<Jets>, NoFlight>, Halt> {
     let Task { mission, weights, run, .. } = *task;
-    let stages = Stages::any_order(mission).ok_or(Halt::StateLimit)?;
-    let course = &Course::new(mission, stages, weights);
-    let bound = bounds_steps(weights).then(|| StepBound::new(course, run)).transpose()?;
+    if mission.targets().len() > most_targets(store, weights) {
+        return Err(Halt::StateLimit);
+    }
+    let stops = Stops::of(mission).ok_or(Halt::StateLimit)?;
+    let bound = bounds_steps(weights).then(|| StepBound::through(&stops, mission.cave(), run));
+    let bound = bound.transpose()?;
     let steps = bound.as_ref().map_or(0, |bound| bound.steps_to_go(Stage::FIRST, mission.base()));
     context.incumbent.raise_bound(Cost::from(weights.step()) * Cost::from(steps))?;
 
     let known_cost = known.map(|score| weights.of(score));
-    let most_steps = known_cost.and_then(|cost| ClimbBound::<1>::most_steps(course, cost));
+    let most_steps = known_cost.and_then(|cost| RowClimbs::most_steps(weights, cost));
+    let whole = || {
+        let stages = Stages::any_order(mission).ok_or(Halt::StateLimit);
+        stages.map(|stages| Course::new(mission, stages, weights))
+    };
     let jets = match (store, bound, most_steps.filter(|_| packs_by_climbs(mission, weights))) {
+        (Store::Bits | Store::Auto, Some(bound), _) if let Some(cost) = known_cost => {
+            waves::pruned(task, bound, cost, context)
+        }
         (Store::Bits | Store::Auto, bound, _) => {
-            let pruning = (bound.zip(known_cost))
-                .map(|(bound, cost)| Pruning::new(course, bound, cost).sharpened(course, run));
-            by_wave(Wave::new(course, task.options.vectors, run)?, pruning.transpose()?, context)
-        }
-        (Store::Scan, bound, _) => by_scan(task, course, bound.as_ref(), known, context),
-        (Store::Packed, Some(bound), Some(most_steps)) => {
-            let climbs = ClimbBound::<1>::new(course, &bound, most_steps, u64::MAX, run)?;
             drop(bound);
-            by_states(&FlightSpace { course, bound: &climbs }, store, context)
+            waves::search(task, &whole()?, None, context)
         }
-        (_, bound, _) => by_states(&FlightSpace { course, bound: &bound }, store, context),
+        (Store::Scan, bound, _) => by_scan(task, &whole()?, bound.as_ref(), known, context),
+        (Store::Packed, Some(bound), Some(most_steps)) => {
+            // A saved queue is in the order of this very bound.
+            let climbs =
+                RowClimbs::new(mission, &bound, None, Jumps::Any, most_steps, u64::MAX, run)?;
+            drop(bound);
+            by_states(&FlightSpace { course: &whole()?, bound: &climbs }, store, context)
+        }
+        (_, bound, _) => {
+            by_states(&FlightSpace { course: &whole()?, bound: &bound }, store, context)
+        }
     };
     Ok(jets?.ok_or(match mission.targets() {
         &[target] => NoFlight::Target(target),
@@ -81,25 +82,10 @@ fn by_states(
         engine::solve(space, context.run)
     } else {
         let mut store = PackedStore::new(space, context.run);
-        context.search(&mut store, |store, run| store.search(space, run))?
+        search_in_turns(&mut store, context, |store, run| store.search(space, run))?
     };
     let path = conclude(outcome, |path| path.cost, context)?;
     path.map(|Path { states, .. }| space.course.jets_along(&states)).transpose()
-}
-
-fn by_wave(
-    mut wave: Wave,
-    pruning: Option<Pruning>,
-    context: &Context<impl Solution>,
-) -> Result<Option<Vec<Jets>>, Halt> {
-    let outcome = context.search(&mut wave, |wave, run| match &pruning {
-        Some(pruning) => wave.prove(pruning, run),
-        None => wave.search(&mut KeepAll, run),
-    })?;
-    drop(pruning);
-    let Some(goal) = conclude(outcome, |goal| goal.cost, context)? else { return Ok(None) };
-    let save = |halt| context.save_at_stop(&halt, Some(&wave)).and(Err(halt));
-    wave.jets_to(&goal, context.run).or_else(save).map(Some)
 }
 
 fn by_scan(
@@ -136,28 +122,10 @@ fn by_scan(
     };
     let mut scan =
         Scan::new(Setting { course, prices, limit, remaining_cost, rows, vectors }, run)?;
-    let outcome = context.search(&mut scan, |scan, run| match scan.search(run) {
-        Outcome::Stopped { reason, lower_bound } => {
-            Outcome::Stopped { reason, lower_bound: lower_bound / unit }
-        }
-        outcome => outcome,
-    })?;
+    let advance = |scan: &mut Scan, run: &Run| rebounded(scan.search(run), |bound| bound / unit);
+    let outcome = search_in_turns(&mut scan, context, advance)?;
     conclude(outcome, |cost| cost / unit, context)?
         .ok_or(Halt::Contract("the proof missed a known flight"))?;
     let save = |halt| context.save_at_stop(&halt, Some(&scan)).and(Err(halt));
     scan.jets(run).or_else(save).map(Some)
-}
-
-/// Raises the bound to where a complete search has ended.
-fn conclude<T>(
-    outcome: Outcome<T>,
-    cost: impl Fn(&T) -> Cost,
-    context: &Context<impl Solution>,
-) -> Result<Option<T>, Halt> {
-    match &outcome {
-        Outcome::Solved(found) => context.incumbent.raise_bound(cost(found))?,
-        Outcome::Stopped { lower_bound, .. } => context.incumbent.raise_bound(*lower_bound)?,
-        Outcome::Impossible => {}
-    }
-    outcome.into_result()
 }

@@ -1,0 +1,323 @@
+//! Spreads the easier robot through one stage, a step at a time.
+
+use std::array::from_fn;
+
+use engine::memory::map_bytes;
+use engine::{Halt, Run};
+use rustc_hash::FxHashMap;
+
+use super::allowance::{Allowance, Loan};
+use super::jumps::{Barred, Jumps};
+use super::strip::{Lanes, NO_LANES, Stone, Strip, Time, is_empty, moved};
+use crate::bounds::{Exit, StepBound};
+use crate::model::UNREACHABLE;
+use crate::world::{Cave, Square, Velocity};
+
+const NO_CELL: u32 = u32::MAX;
+
+/// States of one strip that a flood reached after so many steps.
+#[derive(Clone, Copy)]
+pub struct Seed {
+    pub steps: u16,
+    pub strip: Strip,
+    /// The few rows that touch a stop fit in half the bits, counted from this one.
+    first_row: u8,
+    rows: [u32; Velocity::SPAN],
+}
+
+impl Seed {
+    /// The part of `lanes` that is in `rows`, of which there must be some.
+    #[inline]
+    pub fn new(steps: u16, strip: Strip, lanes: &Lanes, rows: u64) -> Seed {
+        let first_row = rows.trailing_zeros() as u8;
+        let rows = from_fn(|lane| ((lanes[lane] & rows) >> first_row) as u32);
+        Seed { steps, strip, first_row, rows }
+    }
+
+    fn lanes(&self) -> Lanes {
+        from_fn(|lane| u64::from(self.rows[lane]) << self.first_row)
+    }
+}
+
+/// What one flood is asked.
+pub struct Crossing<'a> {
+    pub time: Time,
+    /// By rising steps.
+    pub seeds: &'a [&'a Seed],
+    /// At most 32.
+    pub exits: &'a [Exit],
+    /// It goes only where a flight of so many steps can be, on its way to an exit.
+    pub most_steps: u16,
+}
+
+/// States that are new to a flood.
+pub struct Reached<'a> {
+    pub steps: u16,
+    pub strip: Strip,
+    pub lanes: &'a Lanes,
+    /// A bit for each exit that the strip touches.
+    near: u32,
+}
+
+impl Reached<'_> {
+    /// The states that touch each of the crossing's `exits`, with its index among those.
+    #[inline]
+    pub fn touches(&self, exits: &[Exit], stops: &[Square]) -> impl Iterator<Item = (usize, Seed)> {
+        let &Reached { steps, strip, lanes, near } = self;
+        let near = (0..(u32::BITS - near.leading_zeros()) as usize)
+            .filter(move |exit| near >> exit & 1 != 0);
+        near.filter_map(move |exit| {
+            let rows = strip.touching(stops[exits[exit].stop]);
+            let is_touched = lanes.iter().any(|lane| lane & rows != 0);
+            is_touched.then(|| (exit, Seed::new(steps, strip, lanes, rows)))
+        })
+    }
+}
+
+/// What is known of a strip.
+struct Cell {
+    strip: Strip,
+    /// Above, below, left and right, once they have been looked up.
+    neighbours: [u32; 4],
+    /// Its place in each [`Front`] that has it.
+    places: [u32; 2],
+    /// The flood that the next three are about.
+    flood: u32,
+    /// States that come after so many steps, or more, are too late.
+    closing: u32,
+    exits: u32,
+    seen: Lanes,
+    stone: Stone,
+    barred: Barred,
+}
+
+/// States by their cells.
+struct Front<const ID: usize>(Vec<(u32, Lanes)>);
+
+impl<const ID: usize> Front<ID> {
+    #[inline(always)]
+    fn merge(&mut self, cells: &mut [Cell], cell: u32, lanes: &Lanes) {
+        let place = &mut cells[cell as usize].places[ID];
+        match self.0.get_mut(*place as usize) {
+            Some((owner, known)) if *owner == cell => {
+                known.iter_mut().zip(lanes).for_each(|(known, rows)| *known |= rows)
+            }
+            _ => {
+                *place = self.0.len() as u32;
+                self.0.push((cell, *lanes));
+            }
+        }
+    }
+}
+
+/// One thread's means to flood. It keeps what it has learnt of the cave for the next stage.
+pub struct Flood<'a> {
+    cave: &'a Cave,
+    by_squares: &'a StepBound,
+    jumps: Jumps,
+    index: FxHashMap<Strip, u32>,
+    cells: Vec<Cell>,
+    /// By cell and stop.
+    distances: Vec<u32>,
+    floods: u32,
+    /// The states that have made the vertical part of a move, and those that have made all of it.
+    lifted: Front<0>,
+    moved: Front<1>,
+    memory: Loan<'a>,
+}
+
+impl<'a> Flood<'a> {
+    pub fn new(
+        cave: &'a Cave,
+        by_squares: &'a StepBound,
+        jumps: Jumps,
+        allowance: &'a Allowance,
+    ) -> Result<Flood<'a>, Halt> {
+        let (index, cells, distances) = Default::default();
+        let (lifted, moved, memory) = (Front(Vec::new()), Front(Vec::new()), allowance.lend(0)?);
+        Ok(Flood {
+            cave,
+            by_squares,
+            jumps,
+            index,
+            cells,
+            distances,
+            floods: 0,
+            lifted,
+            moved,
+            memory,
+        })
+    }
+
+    /// Tells `visit` of each state once, at the least steps.
+    pub fn cross(
+        &mut self,
+        crossing: &Crossing,
+        run: &Run,
+        mut visit: impl FnMut(Reached) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        self.floods += 1;
+        let (mut seeds, mut steps) = (crossing.seeds, 0);
+        loop {
+            run.check()?;
+            match seeds.first() {
+                _ if !self.moved.0.is_empty() => steps += 1,
+                Some(seed) => steps = seed.steps,
+                None => return Ok(()),
+            }
+            if crossing.time == Time::Backward {
+                for (cell, lanes) in &mut self.moved.0 {
+                    *lanes = self.cells[*cell as usize].stone.origins(lanes);
+                }
+            }
+            while let [seed, rest @ ..] = seeds
+                && seed.steps == steps
+            {
+                let cell = self.cell(seed.strip)?;
+                if self.is_in_time(cell, steps, crossing) {
+                    self.moved.merge(&mut self.cells, cell, &seed.lanes());
+                }
+                seeds = rest;
+            }
+            self.settle(steps, crossing.time, &mut visit)?;
+            self.spread(steps + 1, crossing)?;
+            self.account(self.cells.capacity())?;
+        }
+    }
+
+    /// Keeps the new states among those that have moved, and begins their next move.
+    #[inline(always)]
+    fn settle(
+        &mut self,
+        steps: u16,
+        time: Time,
+        visit: &mut impl FnMut(Reached) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        for place in 0..self.moved.0.len() {
+            let (cell, ref lanes) = self.moved.0[place];
+            let Cell { strip, seen, stone, exits, .. } = &mut self.cells[cell as usize];
+            let fresh: Lanes = from_fn(|lane| lanes[lane] & stone.open & !seen[lane]);
+            if is_empty(&fresh) {
+                continue;
+            }
+            seen.iter_mut().zip(&fresh).for_each(|(seen, rows)| *seen |= rows);
+            visit(Reached { steps, strip: *strip, lanes: &fresh, near: *exits })?;
+            let [above, here, below] = &match time {
+                Time::Forward => moved(&stone.moves(&fresh), Time::Forward),
+                Time::Backward => moved(&fresh, Time::Backward),
+            };
+            self.lifted.merge(&mut self.cells, cell, here);
+            for (side, lanes) in [above, below].into_iter().enumerate() {
+                if !is_empty(lanes) {
+                    let cell = self.neighbour(cell, side)?;
+                    self.lifted.merge(&mut self.cells, cell, lanes);
+                }
+            }
+        }
+        self.moved.0.clear();
+        Ok(())
+    }
+
+    /// Makes the sideways part of the moves that end after `steps`.
+    #[inline(always)]
+    fn spread(&mut self, steps: u16, crossing: &Crossing) -> Result<(), Halt> {
+        for place in 0..self.lifted.0.len() {
+            let cell = self.lifted.0[place].0;
+            if self.is_in_time(cell, steps, crossing) {
+                self.moved.merge(&mut self.cells, cell, &self.lifted.0[place].1);
+            }
+            for is_rightward in [false, true] {
+                let next = self.neighbour(cell, 2 + usize::from(is_rightward))?;
+                if self.is_in_time(next, steps, crossing) {
+                    let barred = self.cells[cell as usize].barred.rows(crossing.time, is_rightward);
+                    let lanes = &self.lifted.0[place].1;
+                    if barred == [0; 2] {
+                        self.moved.merge(&mut self.cells, next, lanes);
+                    } else {
+                        let mut lanes = *lanes;
+                        let [rise, .., fall] = &mut lanes;
+                        (*rise, *fall) = (*rise & !barred[0], *fall & !barred[1]);
+                        self.moved.merge(&mut self.cells, next, &lanes);
+                    }
+                }
+            }
+        }
+        self.lifted.0.clear();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_in_time(&mut self, cell: u32, steps: u16, crossing: &Crossing) -> bool {
+        if self.cells[cell as usize].flood != self.floods {
+            self.open(cell as usize, crossing);
+        }
+        u32::from(steps) < self.cells[cell as usize].closing
+    }
+
+    /// Readies a cell for this flood.
+    fn open(&mut self, cell: usize, crossing: &Crossing) {
+        let stops = self.by_squares.stops().squares();
+        let (distances, cell) = (&self.distances[cell * stops.len()..], &mut self.cells[cell]);
+        let by = |exit: &Exit| distances[exit.stop].saturating_add(exit.beyond);
+        let rest = crossing.exits.iter().map(by).fold(UNREACHABLE, u32::min);
+        let closing = (u32::from(crossing.most_steps) + 1).saturating_sub(rest);
+        (cell.flood, cell.closing) = (self.floods, if cell.stone.open == 0 { 0 } else { closing });
+        if cell.closing > 0 {
+            let is_touched = |exit: &Exit| cell.strip.touching(stops[exit.stop]) != 0;
+            let exits = crossing.exits.iter().rev();
+            cell.exits = exits.fold(0, |exits, exit| exits << 1 | u32::from(is_touched(exit)));
+            cell.seen = NO_LANES;
+        }
+    }
+
+    #[inline(always)]
+    fn neighbour(&mut self, cell: u32, side: usize) -> Result<u32, Halt> {
+        let Cell { strip, neighbours, .. } = self.cells[cell as usize];
+        if neighbours[side] != NO_CELL {
+            return Ok(neighbours[side]);
+        }
+        let (right, down) = [(0, -1), (0, 1), (-1, 0), (1, 0)][side];
+        let neighbour = self.cell(strip.offset(right, down))?;
+        self.cells[cell as usize].neighbours[side] = neighbour;
+        Ok(neighbour)
+    }
+
+    #[inline(never)]
+    fn cell(&mut self, strip: Strip) -> Result<u32, Halt> {
+        if let Some(&cell) = self.index.get(&strip) {
+            return Ok(cell);
+        }
+        let (cell, stops) = (self.cells.len(), self.by_squares.stops().squares().len());
+        if cell == self.cells.capacity() {
+            let more = cell / 4 + 256;
+            self.account(cell + more)?;
+            self.cells.reserve_exact(more);
+            self.distances.reserve_exact(more * stops);
+        }
+        self.distances.extend((0..stops).map(|stop| {
+            let distances = strip.squares().map(|square| self.by_squares.distance(stop, square));
+            distances.fold(UNREACHABLE, u32::min)
+        }));
+        self.cells.push(Cell {
+            strip,
+            neighbours: [NO_CELL; _],
+            places: [0; _],
+            flood: 0,
+            closing: 0,
+            exits: 0,
+            seen: NO_LANES,
+            stone: Stone::around(strip, self.cave),
+            barred: Barred::in_strip(strip, self.cave, self.jumps),
+        });
+        self.index.insert(strip, cell as u32);
+        Ok(cell as u32)
+    }
+
+    fn account(&mut self, cells: usize) -> Result<(), Halt> {
+        let cell = size_of::<Cell>() + self.by_squares.stops().squares().len() * size_of::<u32>();
+        // A front may double within a step.
+        let fronts = 2 * (self.lifted.0.capacity() + self.moved.0.capacity());
+        let fronts = fronts * size_of::<(u32, Lanes)>();
+        self.memory.cover(cells * cell + map_bytes::<Strip, u32>(cells) + fronts)
+    }
+}

@@ -1,0 +1,31 @@
+//! Which missions a proof takes, and with which bounds.
+
+use crate::methods::Store;
+use crate::model::{Stages, Stops};
+use crate::world::{Mission, Weights};
+
+/// Up to this work, the packed store makes a table of climbs: about 100 MiB at most.
+const CLIMB_TABLE_WORK: u64 = 100_000;
+
+/// The open squares times the sets of targets, if each set can have a stage.
+pub fn work(mission: &Mission) -> Option<u64> {
+    let targets = mission.targets().len();
+    (targets <= Stages::MAX_UNORDERED).then(|| (mission.cave().open_squares() as u64) << targets)
+}
+
+/// The most targets in a proof on `store`. Only the wave can leave sets of them without a stage, and
+/// only a price on steps rules any out.
+pub fn most_targets(store: Store, weights: Weights) -> usize {
+    let is_pruned = matches!(store, Store::Bits | Store::Auto) && weights.step() > 0;
+    if is_pruned { Stops::MAX_UNORDERED } else { Stages::MAX_UNORDERED }
+}
+
+/// Whether a proof bounds the steps to go. Where fuel alone counts, that is not worth its memory.
+pub fn bounds_steps(weights: Weights) -> bool {
+    weights.step() > 0 || weights.fuel() == 0
+}
+
+/// Whether a proof on the packed store makes a table of climbs, which cannot spill.
+pub fn packs_by_climbs(mission: &Mission, weights: Weights) -> bool {
+    weights.step() > 0 && work(mission).is_some_and(|work| work <= CLIMB_TABLE_WORK)
+}
