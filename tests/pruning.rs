@@ -6,6 +6,7 @@ use std::time::Duration;
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
 use lander::bounds::{Corners, Distances, Jumps, RowClimbs, StepBound, Tours, legs_by_climbs};
+use lander::formats::MapText;
 use lander::model::{Course, FlightSpace, Stage, Stages, State};
 use lander::plan::{Method, Options, Plan, PlanError, Store};
 use lander::wave::VectorForm;
@@ -16,7 +17,7 @@ use proptest::sample::select;
 
 use crate::exact::rooms_that_meet_at_a_corner;
 use crate::random_maps::{mission, roomy_mission, weights};
-use crate::support::{map_text, seeded, solve_with, squares};
+use crate::support::{disk_folder, json, map_text, seeded, solve_json, solve_with, squares};
 
 fn whole(mission: &Mission, weights: Weights) -> Course<'_> {
     Course::new(mission, Stages::any_order(mission).unwrap(), weights)
@@ -260,6 +261,25 @@ fn a_proof_of_many_targets_finds_the_better_way_round_a_ring() {
         assert_eq!((one.cost, one.lower_bound), (Some(better.0), better.0));
         assert_eq!(one, three);
     }
+}
+
+/// A saved search is for one of several limits, each with its own numbers for the sets of targets.
+#[test]
+fn a_proof_of_many_targets_goes_on_from_its_checkpoints() {
+    let folder = disk_folder();
+    std::fs::write(folder.path().join("map"), MapText(&ring()).to_string()).unwrap();
+    let job = format!("{}/map --method exact --safe", folder.path().display());
+    let unbroken = json(&solve_json(&job).assert().success());
+    let resume = |turn: u32| {
+        let (folder, millis) = (folder.path().display(), 20 + turn * turn);
+        json(
+            &solve_json(&format!("{job} --checkpoint {folder}/saved --time-limit {millis}ms"))
+                .assert(),
+        )
+    };
+    let resumed =
+        (0..200).map(resume).find(|report| report["stop_reason"] != "time_limit").unwrap();
+    assert_eq!((&resumed["status"], &resumed["jets"]), (&"optimal".into(), &unbroken["jets"]));
 }
 
 #[test]
