@@ -23,7 +23,7 @@ pub mod tour;
 mod trace;
 pub mod two_bit;
 
-pub use improve::{Estimate, Improvable, Windows, improve};
+pub use improve::{Estimate, Improvable, Passes, Shortcut, Windows, improve, improve_by};
 pub use outcome::{Halt, Outcome, Path};
 pub use problem::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
 pub use run::{Progress, Run};

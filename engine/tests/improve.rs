@@ -1,6 +1,8 @@
 //! Window re-optimization, on the toy graphs.
 
-use engine::{Improvable, Path, Problem, Run, Windows, improve};
+use engine::{
+    Halt, Improvable, Passes, Path, Problem, Run, Shortcut, Windows, improve, improve_by,
+};
 use proptest::prelude::*;
 
 use crate::graph::{Graph, seeded};
@@ -42,4 +44,20 @@ proptest! {
         improve(&graph, &mut path, Windows { moves: 100, states: 100 }, &Run::default(), |_| Ok(())).unwrap();
         prop_assert_eq!(Some(path.cost), graph.cost_from(0));
     }
+}
+
+#[test]
+fn a_search_of_ones_own_gets_so_many_passes_and_must_keep_to_its_window() {
+    let improved = |replaced_moves, most| {
+        let mut path = Path { states: Vec::from_iter(0..=16), cost: 16 };
+        let skip = |window: &[u32]| {
+            let (states, gain) = (vec![window[0], window[window.len() - 1]], 1);
+            let shortcut = Shortcut { states, replaced_moves, gain, is_optimal: false };
+            Ok((window.len() == 3).then_some(shortcut))
+        };
+        let passes = Passes { moves: 2, bytes: 0, most };
+        improve_by(skip, &mut path, passes, &Run::default(), |_| Ok(())).map(|()| path)
+    };
+    assert_eq!(improved(2, 2), Ok(Path { states: vec![0, 4, 8, 12, 16], cost: 4 }));
+    assert!(matches!(improved(3, 1), Err(Halt::Contract(_))));
 }

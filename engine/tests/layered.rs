@@ -111,3 +111,16 @@ fn a_beam_a_tube_and_a_bound_each_keep_what_they_promise() {
     let bounds = [2, 3].map(|limit| search(&graph, Bounded { limit, remaining_cost }, 1));
     assert_eq!([beams, tubes, bounds], [[Some(9), Some(3)], [Some(9), Some(3)], [None, Some(3)]]);
 }
+
+#[test]
+fn a_crowded_beam_narrows_and_a_pair_keeps_what_both_do() {
+    // Nodes 2 and 3 crowd out node 1, which is on the cheapest way.
+    let from_start = vec![(1, 2), (2, 1), (3, 1)];
+    let graph = Graph::new(vec![from_start, vec![(4, 1)], vec![], vec![(4, 8)], vec![]]);
+    let beam = |regions, least_width| Beam::new(ByNumber, 9).at_most(regions, least_width);
+    let crowded =
+        [(9, 0), (1, 0), (1, 2)].map(|(most, width)| search(&graph, beam(most, width), 1));
+    assert_eq!(crowded, [Some(3), Some(9), Some(3)]);
+    let within = |limit| (Bounded { limit, remaining_cost: |_| Ok(0) }, beam(1, 0));
+    assert_eq!([8, 9].map(|limit| search(&graph, within(limit), 1)), [None, Some(9)]);
+}

@@ -1,5 +1,7 @@
 //! Ways to keep a layered search to a part of its space.
 
+use std::collections::BinaryHeap;
+
 use rustc_hash::FxHashMap;
 
 use super::Region;
@@ -7,7 +9,7 @@ use crate::memory::{Reservation, map_bytes};
 use crate::{Cost, Halt, Run};
 
 /// What to do with a region's inbox.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     /// Read it.
     Keep,
@@ -44,6 +46,22 @@ pub struct KeepAll;
 impl Filter for KeepAll {
     fn verdict(&self, _: Region, _: Cost) -> Result<Verdict, Halt> {
         Ok(Verdict::Keep)
+    }
+}
+
+/// Keeps what both keep.
+impl<A: Filter, B: Filter> Filter for (A, B) {
+    #[inline]
+    fn verdict(&self, region: Region, cost: Cost) -> Result<Verdict, Halt> {
+        Ok(self.0.verdict(region, cost)?.max(self.1.verdict(region, cost)?))
+    }
+
+    fn layer_done(&mut self, entered: &[Region]) -> Result<(), Halt> {
+        self.0.layer_done(entered).and_then(|()| self.1.layer_done(entered))
+    }
+
+    fn bound_on_dropped(&self, first_drop: Cost) -> Cost {
+        self.0.bound_on_dropped(first_drop).min(self.1.bound_on_dropped(first_drop))
     }
 }
 
@@ -84,14 +102,30 @@ pub trait Guide: Sync {
 pub struct Beam<G> {
     guide: G,
     width: u64,
-    /// The farthest from a goal that a kept region may be.
+    /// The distance of the nearest region so far, and the farthest that a kept one may have.
+    leader: u64,
     rear: u64,
+    crowd: Option<Crowd>,
+}
+
+/// The regions in a beam, for one that narrows.
+struct Crowd {
+    distances: BinaryHeap<u64>,
+    most: usize,
+    least_width: u64,
 }
 
 impl<G: Guide> Beam<G> {
     /// A beam of `width`, in `guide`'s unit.
     pub fn new(guide: G, width: u64) -> Beam<G> {
-        Beam { guide, width, rear: u64::MAX }
+        Beam { guide, width, leader: u64::MAX, rear: u64::MAX, crowd: None }
+    }
+
+    /// Narrows, down to `least_width`, wherever it would keep more than `regions`. The work in a
+    /// layer is then known beforehand, however many ways lie close together.
+    pub fn at_most(self, regions: usize, least_width: u64) -> Beam<G> {
+        let crowd = Crowd { distances: BinaryHeap::new(), most: regions, least_width };
+        Beam { crowd: Some(crowd), ..self }
     }
 }
 
@@ -104,7 +138,18 @@ impl<G: Guide> Filter for Beam<G> {
     fn layer_done(&mut self, entered: &[Region]) -> Result<(), Halt> {
         for &region in entered {
             let distance = self.guide.distance(region)?.unwrap_or(u64::MAX);
-            self.rear = self.rear.min(distance.saturating_add(self.width));
+            self.leader = self.leader.min(distance);
+            if let Some(crowd) = self.crowd.as_mut().filter(|_| distance <= self.rear) {
+                crowd.distances.push(distance);
+            }
+        }
+        self.rear = self.rear.min(self.leader.saturating_add(self.width));
+        if let Some(Crowd { distances, most, least_width }) = &mut self.crowd {
+            while distances.len() > *most
+                && let Some(farthest) = distances.pop()
+            {
+                self.rear = self.rear.min(farthest.max(self.leader.saturating_add(*least_width)));
+            }
         }
         self.guide.forget_beyond(self.rear);
         Ok(())

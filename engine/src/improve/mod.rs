@@ -1,8 +1,10 @@
 //! Makes any path cheaper, a window at a time.
 
-use std::hash::Hash;
-use std::ops::RangeInclusive;
+mod passes;
 
+use std::hash::Hash;
+
+pub use self::passes::{Passes, Shortcut, improve_by};
 use crate::outcome::add_costs;
 use crate::search::store::HashStore;
 use crate::{Cost, DEAD_END, Halt, Outcome, Path, Problem, Run, best_first};
@@ -50,74 +52,22 @@ pub struct Windows {
     pub states: usize,
 }
 
-/// Replaces stretches of `path` by cheaper ones, until no window gains.
-///
-/// Each pass searches windows that do not overlap, in parallel. The next pass starts in their
-/// middles, and leaves out what has been searched and not changed since. `on_gain` sees the path
-/// after each pass that made it cheaper. The path is valid even after a stop, and does not depend
-/// on the threads or the budget.
+/// Replaces stretches of `path` by cheaper ones, until no window gains. It is [`improve_by`] with A*
+/// for each window, and the path does not depend on the threads or the budget.
 pub fn improve<P: Improvable>(
     problem: &P,
     path: &mut Path<P::State>,
     windows: Windows,
     run: &Run,
-    mut on_gain: impl FnMut(&Path<P::State>) -> Result<(), Halt>,
+    on_gain: impl FnMut(&Path<P::State>) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
-    // For each state, how many moves from it lie in one searched window.
-    let mut searched = vec![0; path.states.len()];
-    loop {
-        let pass = unsearched(&searched, windows.moves.max(2));
-        if pass.is_empty() {
-            return Ok(());
-        }
-        let results = run.map(&pass, HashStore::<P::State>::bytes_for(windows.states), |window| {
-            run.check()?;
-            search(problem, &path.states[window.clone()], windows.states, run)
-        });
-        let (before, mut halt) = (path.cost, None);
-        // From the back, so that a splice moves none of the windows still to come.
-        for (window, result) in pass.into_iter().zip(results).rev() {
-            match result {
-                Ok(shortcut) => apply(window, shortcut, path, &mut searched),
-                Err(reason) => halt = Some(reason),
-            }
-        }
-        if path.cost < before {
-            on_gain(path)?;
-        }
-        halt.map_or(Ok(()), Err)?;
-    }
-}
-
-/// States' places in the path.
-type Window = RangeInclusive<usize>;
-
-/// A cheaper way from a window's first state.
-struct Shortcut<S> {
-    states: Vec<S>,
-    replaced_moves: usize,
-    gain: Cost,
-    is_optimal: bool,
+    let bytes = HashStore::<P::State>::bytes_for(windows.states);
+    let search = |window: &[P::State]| search(problem, window, windows.states, run);
+    improve_by(search, path, Passes { moves: windows.moves, bytes, most: usize::MAX }, run, on_gain)
 }
 
 /// The best shortcut found, and whether the search ended within its limit on states.
 type Attempt<S> = (Option<Shortcut<S>>, bool);
-
-/// Windows that cover every half window that no search has covered.
-fn unsearched(searched: &[usize], moves: usize) -> Vec<Window> {
-    let last = searched.len().saturating_sub(1);
-    let (mut windows, mut start) = (Vec::new(), 0);
-    while start < last {
-        if searched[start] >= (moves / 2).min(last - start) {
-            start += 1;
-        } else {
-            let end = last.min(start.saturating_add(moves));
-            windows.push(start..=end);
-            start = end;
-        }
-    }
-    windows
-}
 
 fn search<P: Improvable>(
     problem: &P,
@@ -167,35 +117,6 @@ fn costs_along<P: Improvable>(
         costs.push(total);
     }
     Ok(costs)
-}
-
-fn apply<S>(
-    window: Window,
-    shortcut: Option<Shortcut<S>>,
-    path: &mut Path<S>,
-    searched: &mut Vec<usize>,
-) {
-    let (start, mut end) = window.into_inner();
-    if let Some(Shortcut { states, replaced_moves, gain, is_optimal }) = shortcut {
-        // What was known of any stretch that reaches into the window holds only up to its start.
-        for (back, moves) in searched[..start].iter_mut().rev().enumerate() {
-            if *moves <= back + 1 {
-                break;
-            }
-            *moves = back + 1;
-        }
-        let new_moves = states.len() - 1;
-        searched.splice(start..start + replaced_moves, std::iter::repeat_n(0, new_moves));
-        path.states.splice(start..=start + replaced_moves, states);
-        path.cost = path.cost.saturating_sub(gain);
-        if !is_optimal {
-            return;
-        }
-        end = start + new_moves;
-    }
-    for (ahead, moves) in searched[start..=end].iter_mut().rev().enumerate() {
-        *moves = ahead.max(*moves);
-    }
 }
 
 /// One window as a problem of its own.
