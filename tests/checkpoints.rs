@@ -239,7 +239,7 @@ fn the_fixtures_of_format_1_resume_in_mid_search() {
 }
 
 #[test]
-fn the_fixtures_of_format_1_go_on_after_their_finished_phases() {
+fn the_fixtures_of_format_1_go_on_from_their_best_flights() {
     let cases = [
         ("cavern-beam", "maps/cavern.txt"),
         ("tour-12-order", "maps/tour-12.txt --method corridor --seed 7 --beam 4"),
@@ -251,11 +251,14 @@ fn the_fixtures_of_format_1_go_on_after_their_finished_phases() {
         let folder = disk_folder();
         let path = folder.path().join("checkpoint");
         fs::copy(root().join(format!("tests/fixtures/{name}.v1.checkpoint")), &path).unwrap();
+        let saved = json(&resume(&format!("{job} --time-limit 0s"), &path));
+        assert!(name != "tour-12-windows" || saved["cost"].is_u64(), "{name}");
         let (resumed, unbroken) = (json(&resume(job, &path)), json(&solve_json(job).assert()));
-        for key in ["status", "jets", "lower_bound", "method", "store"] {
+        for key in ["status", "lower_bound", "method", "store"] {
             assert_eq!(resumed[key], unbroken[key], "{key} of {name}");
         }
-        assert!(states(&resumed) <= states(&unbroken), "{name}");
+        assert!(resumed["cost"].as_u64() <= saved["cost"].as_u64().or(Some(u64::MAX)), "{name}");
+        assert!(resumed["status"] != "optimal" || resumed["jets"] == unbroken["jets"], "{name}");
         assert_eq!(states(&resumed) == 0, name.ends_with("finished"), "{name}");
     }
 }

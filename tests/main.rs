@@ -19,6 +19,7 @@ mod physics;
 mod pruning;
 mod random_maps;
 mod render;
+mod repair;
 mod safe;
 mod scan;
 mod servers;

@@ -52,13 +52,39 @@ fn bits_and_packed_spill_to_keep_the_cap_and_give_the_same_flight() {
 
 #[test]
 fn every_method_works_in_the_least_cap_that_it_names_and_refuses_less() {
-    for method in ["rough", "improve --window 24", "corridor", "auto"] {
+    for method in ["rough", "improve --window 24", "corridor"] {
         let job = format!("maps/tour-12.txt --threads 3 --method {method}");
         let least = least_cap(&job);
         same_flight_under(least, &job);
         let refused = solve_json(&format!("{job} --memory {}M", least - 1)).assert().code(2);
         assert!(stderr(&refused).contains(&format!("--memory {least}MiB")));
     }
+}
+
+#[test]
+fn a_proof_that_auto_takes_fits_the_least_cap_and_below_that_leaves_its_flight() {
+    let job = "maps/tour-12.txt --threads 3";
+    assert_eq!(same_flight_under(least_cap(job), job)["status"], "optimal");
+
+    let folder = disk_folder();
+    let map = folder.path().join("map");
+    let generate = ["generate", "--width=60", "--height=30", "--targets=20", "--seed=1", "-o"];
+    crate::support::lander().args(generate).arg(&map).assert().success();
+    let run = solve_json(&format!("{} --threads 2 --memory 64M", map.display())).assert().success();
+    assert_eq!(
+        (&json(&run)["status"], &json(&run)["stop_reason"]),
+        (&"feasible".into(), &"memory".into())
+    );
+}
+
+#[test]
+fn a_dry_run_counts_a_tours_proof_with_its_pruning() {
+    let job = "maps/tour-12.txt --method exact --threads 2";
+    let (estimate, (_, peak)) =
+        (json(&solve_json(job).arg("--dry-run").assert()), solve_measured(job));
+    let memory = estimate["estimated_memory_bytes"].as_u64().unwrap();
+    assert!((peak / 3..3 * peak).contains(&memory), "{estimate} {peak}");
+    assert!((0.1..60.0).contains(&estimate["estimated_seconds"].as_f64().unwrap()), "{estimate}");
 }
 
 #[test]
@@ -104,7 +130,7 @@ fn a_dry_run_estimates_the_spill_and_searches_nothing() {
     let estimate = json(&solve_json(SPILLS).arg("--dry-run").assert().success());
     let real = json(&solve_json(SPILLS).assert().success())["spilled_bytes"].as_u64().unwrap();
     assert!(
-        (real..4 * real).contains(&estimate["estimated_spill_bytes"].as_u64().unwrap()),
+        (real / 2..3 * real).contains(&estimate["estimated_spill_bytes"].as_u64().unwrap()),
         "{estimate} {real}"
     );
     assert_eq!(

@@ -5,8 +5,11 @@ use std::time::Duration;
 
 use engine::layered::KeepAll;
 use engine::{Improvable, Problem, Run};
-use lander::bounds::{Corners, Distances, Jumps, RowClimbs, StepBound, Tours, legs_by_climbs};
+use lander::bounds::{
+    Corners, Distances, Gaps, Jumps, RowClimbs, StepBound, Tours, legs_by_climbs,
+};
 use lander::formats::MapText;
+use lander::generate::{Recipe, Style};
 use lander::model::{Course, FlightSpace, Stage, Stages, State};
 use lander::plan::{Method, Options, Plan, PlanError, Store};
 use lander::wave::VectorForm;
@@ -110,6 +113,18 @@ proptest! {
             let [quick, whole] = fields.map(|field| field.unwrap().from_touch_of(targets[0], cave));
             prop_assert_eq!(quick, whole);
         }
+    }
+
+    #[test]
+    fn no_tour_has_fewer_steps_than_the_bound_by_gaps(
+        (mission, rules) in prop_oneof![(mission(14, 6, 5), Just(Rules::Contest)), (roomy_mission(12, 6, 4), select(&[Rules::Contest, Rules::Safe][..]))],
+    ) {
+        let (mission, run) = (mission.under(rules), Run::default());
+        let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS);
+        let mut wave = Wave::new(&course, VectorForm::default(), &run).unwrap();
+        let Some(goal) = wave.search(&mut KeepAll, &run).into_result().unwrap() else { return Ok(()) };
+        let gaps = Gaps::measure(&mission, Corners::Cut, &run).unwrap();
+        prop_assert!(gaps.least_steps(&run).unwrap() <= goal.cost);
     }
 
     /// Consistency at each step, with 0 at the goal, makes the bound admissible.
@@ -301,5 +316,38 @@ fn a_proof_that_cannot_rule_out_sets_of_targets_takes_fewer() {
             (plan(14, weights, store), plan(15, weights, store)),
             (None, Some(PlanError::TooManyUnpruned(15)))
         );
+    }
+}
+
+/// The bound by length is 0 on small maps, so these are long or tall.
+#[test]
+fn a_proof_by_fuel_drops_states_and_finds_the_same_flight_as_the_whole_wave() {
+    for seed in 0..12 {
+        let (width, height) = [(110, 12), (14, 110), (60, 30)][seed % 3];
+        let (style, targets) = ([Style::Caves, Style::Rooms][seed % 2], 1 + seed as u32 / 8);
+        let mission =
+            Recipe { width, height, targets, seed: seed as u64, style }.generate().unwrap();
+        let mission = mission.under(if seed % 4 == 3 { Rules::Safe } else { Rules::Contest });
+        let (run, weights) = (&Run::default(), Weights::new(0, 1, seed as u32 % 5 / 3).unwrap());
+        let course = whole(&mission, weights);
+        let wave = || Wave::new(&course, VectorForm::default(), run).unwrap();
+        let (mut whole, mut pruned) = (wave(), wave());
+        let Some(goal) = whole.search(&mut KeepAll, run).into_result().unwrap() else { continue };
+        let (flight, states) = (whole.jets_to(&goal, run).unwrap(), run.progress().states);
+
+        let bound = StepBound::new(&course, run).unwrap();
+        let along = Vec::from_iter(
+            Course { weights: Weights::FUEL, ..course.clone() }.costs_along(&flight),
+        );
+        for &(State { robot, stage }, spent) in &along {
+            let square = robot.position.square();
+            let least = bound.fuel_to_go(stage, square, bound.steps_to_go(stage, square));
+            let least = u64::from(least[(robot.velocity.y + 10) as usize]);
+            assert!(spent + least <= along[along.len() - 1].1, "seed {seed}");
+        }
+        let pruning = Pruning::by_squares(bound, weights, goal.cost);
+        let found = pruned.prove(&pruning, run).into_result().unwrap().unwrap();
+        assert!(run.progress().states < 2 * states, "seed {seed}");
+        assert_eq!(pruned.jets_to(&found, run).unwrap(), flight, "seed {seed}");
     }
 }

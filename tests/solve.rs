@@ -68,11 +68,11 @@ fn costs_beyond_32_bits_do_not_wrap() {
 
 #[test]
 fn refuses_options_that_cannot_work_and_says_why() {
-    let crowded = format!("16 1\nO{}\n", "+".repeat(15));
+    let crowded = format!("22 1\nO{}\n", "+".repeat(21));
     for (options, cause) in [
         ("--store bits --wall-cost 1000", "--store scan"),
         ("--step-cost 0", "all zero"),
-        ("--method exact", "at most 14 targets, and this map has 15; use --method auto"),
+        ("--method exact", "at most 20 targets, and this map has 21; use --method auto"),
         ("--method rough --window 9", "cannot use --window"),
         ("--method exact --beam 9", "cannot use --beam"),
         ("--method improve --keep-going", "cannot use --keep-going"),

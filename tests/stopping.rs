@@ -94,19 +94,17 @@ fn a_saved_flight_can_be_improved_in_place() {
 }
 
 #[test]
-fn keep_going_ends_with_a_proof() {
-    let map = lander()
-        .args(["generate", "--width=14", "--height=10", "--targets=8", "--seed=1"])
-        .assert();
-    let solve = |more: &[&str]| {
+fn keep_going_ends_only_with_a_proof_or_a_stop() {
+    let solve = |targets, more: &[&str]| {
+        let map = lander().args(["generate", "--width=40", "--height=20", targets]).assert();
         let mut solve = lander();
-        solve.args(["solve", "-", "--store=packed", "--json"]).args(more);
-        json(&solve.write_stdin(stdout(&map)).assert().success())
+        solve.args(["solve", "-", "--beam=2", "--json"]).args(more);
+        let report = json(&solve.write_stdin(stdout(&map)).assert().success());
+        format!("{} {}", report["status"], report["stop_reason"]).replace('"', "")
     };
-    // This proof is more than `auto` takes on unasked.
-    assert_eq!(solve(&[])["status"], "feasible");
-    let report = solve(&["--keep-going"]);
-    assert_eq!((&report["status"], &report["cost"]), (&"optimal".into(), &31.into()));
+    assert_eq!(solve("--targets=21", &[]), "feasible finished");
+    assert_eq!(solve("--targets=21", &["--keep-going", "--time-limit=2s"]), "feasible time_limit");
+    assert_eq!(solve("--targets=6", &["--keep-going"]), "optimal finished");
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub enum Corners {
     Cut,
     /// Never. These distances follow ways that a real robot can fly with ease.
     Avoid,
+    /// Never round one stone, and between two as [`Corners::JumpInward`] does.
+    Leap,
     /// Only where a real robot has the run-up, on its way to the goal.
     JumpInward,
     /// The same, on its way from the goal.
@@ -196,8 +198,9 @@ impl Distances {
         let is_open = |x, y| cave.is_open(Square { x, y });
         match ([is_open(from.x, to.y), is_open(to.x, from.y)], corners) {
             (open, Corners::Avoid) => open == [true; 2],
+            ([true, false] | [false, true], Corners::Leap) => false,
             ([true, _] | [_, true], _) => true,
-            (_, Corners::JumpInward) => may_jump(to, from, cave),
+            (_, Corners::JumpInward | Corners::Leap) => may_jump(to, from, cave),
             (_, Corners::JumpOutward) => may_jump(from, to, cave),
             (_, Corners::Cut) => {
                 self.has_jumps = true;

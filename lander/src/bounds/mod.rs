@@ -14,6 +14,6 @@ mod window;
 pub use climb::{ClimbBound, Jumps, RowClimbs, legs_by_climbs, tour_by_climbs};
 pub use distances::{Corners, Distances};
 pub use gaps::Gaps;
-pub use guide::Guide;
+pub use guide::{Guide, Way};
 pub use steps::StepBound;
 pub use tours::{Exit, Legs, Tours};

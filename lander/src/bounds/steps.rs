@@ -2,9 +2,9 @@
 
 use engine::{Halt, Run};
 
-use super::{Corners, Distances, Exit, Legs, Tours};
+use super::{Corners, Distances, Exit, Legs, Tours, fuel};
 use crate::model::{Course, Stage, StepsToGo, Stops, Touched};
-use crate::world::{Cave, Robot, Square};
+use crate::world::{Cave, Robot, Square, Velocity};
 
 /// How far beyond the farthest stop the bound keeps rising, in squares.
 const MARGIN: u32 = 200;
@@ -48,6 +48,18 @@ impl StepBound {
     pub fn steps_to_go(&self, stage: Stage, square: Square) -> u32 {
         let by = |Exit { stop, beyond }| self.distance(stop, square).saturating_add(beyond);
         self.tours.exits(Touched(stage.0.into())).map(by).min().unwrap_or(0)
+    }
+
+    /// For each vertical speed, the least fuel from `square` at `stage`, which is so many `steps` from
+    /// the end. The stops must be those of a whole mission.
+    #[inline]
+    pub fn fuel_to_go(&self, stage: Stage, square: Square, steps: u32) -> [u32; Velocity::SPAN] {
+        let (squares, awaited) =
+            (self.stops().squares(), self.tours.exits(Touched(stage.0.into())));
+        match (awaited.count(), squares.last()) {
+            (legs @ 1.., Some(&base)) => fuel::to_go(square, base, steps, legs as u32 + 1),
+            _ => [0; _],
+        }
     }
 
     /// The steps between `square` and a touch of the stop of that index.

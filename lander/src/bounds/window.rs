@@ -3,14 +3,15 @@
 use engine::{DEAD_END, Estimate, Halt, Improvable, Run};
 
 use super::axis::AxisBound;
-use super::{Corners, Distances};
+use super::{Corners, Distances, fuel};
 use crate::model::{FlightSpace, State, StepsToGo};
 use crate::world::Score;
 
 /// For courses whose stops come in order. Each window has its own bound, in place of the space's.
 impl<B: StepsToGo> Improvable for FlightSpace<'_, B> {
     /// The steps are the most of those round the stone by way of the window's stops, and those that
-    /// either axis needs to come to the right place at the right speed.
+    /// either axis needs to come to the right place at the right speed. The fuel is the most of
+    /// what the axes need, and what the length of the way takes.
     fn remaining_cost_in(
         &self,
         window: &[State],
@@ -32,15 +33,20 @@ impl<B: StepsToGo> Improvable for FlightSpace<'_, B> {
         }
         legs.reverse();
         let axes = (!is_last).then(|| AxisBound::to(last.robot));
+        let counts_fuel = !is_last && course.weights.fuel() > 0;
 
         Ok(move |&State { robot, stage }: &State| {
             let Some((leg, after)) = legs.get(usize::from(stage.0.wrapping_sub(first.0))) else {
                 return Estimate::at_least(if stage <= last.stage { 0 } else { DEAD_END });
             };
             let effort = axes.as_ref().map(|axes| axes.from(robot)).unwrap_or_default();
-            let steps =
-                leg.from(robot.position.square()).saturating_add(*after).max(effort.steps.into());
-            let (steps, fuel) = (u64::from(steps), u64::from(effort.fuel));
+            let moves = leg.from(robot.position.square()).saturating_add(*after);
+            // Only the way straight to the last square gives away no more than one touch.
+            let straight = if stage == last.stage { moves } else { 0 };
+            let by_length =
+                if counts_fuel { fuel::between(robot, last.robot, straight) } else { 0 };
+            let steps = u64::from(moves.max(effort.steps.into()));
+            let fuel = u64::from(by_length.max(effort.fuel.into()));
             // With no wall to help, all that gravity adds in those steps must be taken off by jets.
             let (from, to) = (robot.velocity, last.robot.velocity);
             let half_jets = steps.saturating_add_signed((from.y - to.y).into())

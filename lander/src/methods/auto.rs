@@ -1,89 +1,40 @@
 //! Which methods run, in which order. That depends on the input alone, never on the clock.
 
-use super::{Method, Options, Store, corridor, exact};
+use itertools::Itertools;
+
+use super::ladder::Ladder;
+use super::{Method, Options, Phase, Store, exact};
 use crate::wave::Wave;
 use crate::world::{Mission, Rules, Weights};
 
-// A proof's work is counted in open squares times sets of targets.
+// Before there is a flight to prune by, a proof's work is counted in open squares times sets of targets.
 /// Below this, a proof is done before a first flight could help it.
 const SMALL_WORK: u64 = 1_500;
-/// Above these, a user would wait for the first flight of a beam, or of a whole wave.
+/// Above this, a user would wait for the first flight of a beam.
 const SLOW_BEAM_WORK: u64 = 750_000;
-const SLOW_WAVE_WORK: u64 = 30_000;
-/// What `auto` proves unasked, which takes up to a minute or so: on the wave with a good bound, on
-/// the wave without one, and one state at a time.
-const MODEST_PRUNED_WORK: u64 = 4_000_000;
-const MODEST_WAVE_WORK: u64 = 250_000;
-const MODEST_SCALAR_WORK: u64 = 10_000;
+/// What `auto` proves without a closer count: by steps alone with a few targets, on the wave or the
+/// scan, and one state at a time.
+const SURE_PRUNED_WORK: u64 = 4_000_000;
+const SURE_WORK: u64 = 15_000;
+const SURE_SCALAR_WORK: u64 = 10_000;
+/// Above these, each rung of the ladder is a small part of the time of a proof by fuel.
+const WORK_FOR_RUNGS: [u64; 4] = [SURE_WORK, 30_000, 150_000, 4_000_000];
+/// How many times less a proof takes where steps have a cost: usually, and at best.
+const PRUNING: u64 = 30;
+const MOST_PRUNING: u64 = 10_000;
+/// No proof that prunes nothing is faster.
+const MOST_WORK_A_SECOND: u64 = 15_000;
+
+/// The seconds of one core that `auto` gives to a proof, after its first rung and before its last.
+const PATIENCE: [u64; 2] = [3, 60];
 
 /// Above this height, each thread of a scan can need over 32 MiB.
 const TALL_SQUARES: i32 = 1_100;
 
-/// The widths of beam, as for fewest steps, that find a flight to prune by and a flight to keep.
-const FIRST_BEAM: u32 = 3;
-const FINAL_BEAM: u32 = 16;
+/// The width of beam, as for fewest steps, that finds a flight to prune by.
+pub const FIRST_BEAM: u32 = 3;
 /// Long windows change the flight roughly, so middling ones come again after them.
 const WINDOWS: [u32; 10] = [12, 20, 28, 36, 48, 64, 90, 32, 42, 56];
-
-/// One piece of work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    /// Look for a target that is sealed off, and find a lower bound.
-    Survey,
-    /// Find a better bound, by the distances between all targets.
-    BoundTour,
-    /// Order the targets by their distances.
-    EstimateOrder,
-    Rough,
-    /// Fly the short legs, for the cost table.
-    MeasureLegs,
-    /// Anneal over that table, and try the best orders.
-    ChooseOrder {
-        round: u32,
-    },
-    /// The wave near its leader.
-    Beam {
-        width: u32,
-    },
-    /// The wave near the best flight.
-    Tube {
-        width: u32,
-    },
-    /// The packed store near the best flight.
-    PackedTube {
-        width: u32,
-    },
-    /// The scan near the best flight.
-    ScanTube {
-        width: u32,
-    },
-    Improve {
-        window: u32,
-        is_hurried: bool,
-    },
-    Prove {
-        store: Store,
-    },
-}
-
-impl Phase {
-    pub fn method(self) -> Option<(Method, Store)> {
-        match self {
-            Phase::Survey | Phase::BoundTour | Phase::EstimateOrder => None,
-            Phase::Rough => Some((Method::Rough, Store::Hash)),
-            Phase::PackedTube { .. } => Some((Method::Corridor, Store::Packed)),
-            Phase::ScanTube { .. } => Some((Method::Corridor, Store::Scan)),
-            Phase::Improve { .. } => Some((Method::Improve, Store::Hash)),
-            Phase::Prove { store } => Some((Method::Exact, store)),
-            _ => Some((Method::Corridor, Store::Bits)),
-        }
-    }
-
-    pub fn is_proof(&self) -> bool {
-        matches!(self, Phase::Prove { .. })
-    }
-}
 
 /// Whether the wave is the better for a proof. A price on both steps and fuel spreads its planes
 /// thin. By fuel alone the two are level, and the wave loses less to a moderate cap. The scan's memory
@@ -101,52 +52,38 @@ pub struct Schedule {
     pub weights: Weights,
     /// The store of a proof.
     pub store: Store,
+    pub ladder: Ladder,
     rules: Rules,
     targets: usize,
-    proof_work: Option<u64>,
+    open_squares: usize,
 }
 
 impl Schedule {
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Schedule {
-        let proof_work = exact::work(mission);
         let store = match options.store {
             Store::Auto if suits_wave(mission, weights) && options.ties.is_empty() => Store::Bits,
             Store::Auto => Store::Scan,
             store => store,
         };
         let (rules, targets) = (mission.rules(), mission.targets().len());
-        Schedule { options, weights, store, rules, targets, proof_work }
+        let (ladder, open_squares) =
+            (Ladder::new(mission, weights, &options), mission.cave().open_squares());
+        Schedule { options, weights, store, ladder, rules, targets, open_squares }
     }
 
     pub fn round(&self, round: u32) -> Vec<Phase> {
-        match round {
+        let phases = match round {
             0 => self.first_round(),
             _ if self.options.keep_going => self.later_round(round),
             _ => Vec::new(),
-        }
-    }
-
-    /// The round and the phase that follow so many finished ones, in a checkpoint of version 1.
-    /// That had no scan, and is otherwise today's schedule. A test sees to that.
-    pub fn phase_in_v1(&self, done: usize) -> Option<(u32, Phase)> {
-        let store = match self.store {
-            Store::Scan if Wave::takes(self.weights) => Store::Bits,
-            Store::Scan => Store::Packed,
-            store => store,
         };
-        let v1 = Schedule { store, ..self.clone() };
-        let rounds = (0..1 << 22).map(|round| (round, v1.round(round)));
-        let rounds = rounds.take_while(|(_, phases)| !phases.is_empty());
-        rounds
-            .flat_map(|(round, phases)| phases.into_iter().map(move |phase| (round, phase)))
-            .nth(done)
+        // A checkpoint finds its place by the phase, and a narrow `--beam` can make two alike.
+        phases.into_iter().unique().collect()
     }
 
-    /// The last round that must fit in the memory cap: that of a proof that comes soon, or else the
-    /// first of `--keep-going`. Later ones give way.
+    /// The last round that must fit in the memory cap. Later ones give way.
     pub fn last_sure_round(&self) -> u32 {
-        let last = if self.is_modest_proof(64) { 6 } else { 1 };
-        (0..last).find(|&round| self.round(round).iter().any(Phase::is_proof)).unwrap_or(last)
+        (self.options.keep_going && !self.round(0).iter().any(Phase::is_proof)).into()
     }
 
     pub fn sure_phases(&self) -> impl Iterator<Item = Phase> {
@@ -155,10 +92,10 @@ impl Schedule {
 
     /// `phase` as it was in the first round, for when it has outgrown the memory.
     pub fn narrowed(&self, phase: Phase) -> Option<Phase> {
-        let width = self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM));
+        let width = self.ladder.width;
         match phase {
             Phase::Beam { .. } => Some(Phase::Beam { width }),
-            Phase::Tube { .. } => Some(Phase::Tube { width }),
+            Phase::Repair(_) => Some(Phase::Repair(self.ladder.repair(|size| size))),
             Phase::ScanTube { .. } => Some(Phase::ScanTube { width }),
             _ => None,
         }
@@ -166,65 +103,93 @@ impl Schedule {
 
     /// Whether it was made for a mission like this one.
     pub fn suits(&self, mission: &Mission) -> bool {
-        (self.rules, self.targets, self.proof_work)
-            == (mission.rules(), mission.targets().len(), exact::work(mission))
+        (self.rules, self.targets, self.open_squares)
+            == (mission.rules(), mission.targets().len(), mission.cave().open_squares())
     }
 
-    pub fn beam_like(&self, for_steps: u32) -> u32 {
-        corridor::width_like(for_steps, self.weights, self.rules)
+    /// Whether a proof could take more than a moment.
+    pub fn may_be_long(&self) -> bool {
+        let is_scalar = matches!(self.store, Store::Packed | Store::Hash);
+        let is_pruned = self.weights.fuel() == 0;
+        self.work()
+            > if is_scalar {
+                SMALL_WORK
+            } else if is_pruned {
+                SLOW_BEAM_WORK
+            } else {
+                SURE_WORK
+            }
     }
 
-    fn is_modest_proof(&self, patience: u64) -> bool {
-        let is_well_bounded = self.weights == Weights::STEPS && self.targets <= 3;
-        let modest = match (self.store, is_well_bounded) {
-            (Store::Bits, true) => MODEST_PRUNED_WORK,
-            (Store::Bits | Store::Scan, _) => MODEST_WAVE_WORK,
-            _ => MODEST_SCALAR_WORK,
-        };
-        self.proof_work.is_some_and(|work| work <= modest.saturating_mul(patience))
+    fn work(&self) -> u64 {
+        (self.open_squares as u64).saturating_mul(2_u64.saturating_pow(self.targets as u32))
+    }
+
+    fn is_proof_sure(&self) -> bool {
+        self.work()
+            <= match self.store {
+                Store::Bits if self.weights == Weights::STEPS && self.targets <= 3 => {
+                    SURE_PRUNED_WORK
+                }
+                Store::Bits | Store::Scan => SURE_WORK,
+                _ => SURE_SCALAR_WORK,
+            }
     }
 
     fn first_round(&self) -> Vec<Phase> {
-        let has_flight = self.options.from.is_some();
-        let rough = [Phase::EstimateOrder, Phase::Rough, Phase::BoundTour];
-        let start = if has_flight { &rough[2..] } else { &rough };
-        let width = self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM));
-        let order = [Phase::MeasureLegs, Phase::ChooseOrder { round: 0 }];
-        let mut phases = vec![Phase::Survey];
-        match self.options.method {
-            Method::Exact => phases.extend(self.proof()),
-            Method::Auto if self.is_modest_proof(1) => phases.extend(self.proof()),
-            Method::Auto => {
-                phases.extend(start.iter().chain(&order));
-                phases.push(Phase::Beam { width });
-                phases.extend(has_flight.then_some(Phase::Tube { width }));
-                // Unless it is asked for, the packed store gains too little over windows for its time.
-                phases.extend(
-                    (self.options.store == Store::Packed).then_some(Phase::PackedTube { width }),
-                );
-                phases.extend(self.scan_tube(width));
-                if !matches!(self.store, Store::Bits | Store::Scan) || self.options.window.is_some()
-                {
-                    phases.extend(self.windows(4));
-                }
-            }
-            Method::Corridor => {
-                phases.push(Phase::BoundTour);
-                if has_flight {
-                    phases.push(Phase::Tube { width });
-                } else {
-                    phases.extend(
-                        [Phase::EstimateOrder].iter().chain(&order).chain(&[Phase::Beam { width }]),
-                    );
-                }
-                phases.extend((self.store == Store::Packed).then_some(Phase::PackedTube { width }));
-                phases.extend(self.scan_tube(width));
-            }
-            Method::Improve => {
-                phases.extend(start.iter().copied().chain(self.windows(WINDOWS.len())))
-            }
-            Method::Rough => phases.extend(rough),
+        let rest = match self.options.method {
+            Method::Auto if !self.is_proof_sure() => self.climb(),
+            Method::Auto | Method::Exact => self.proof(),
+            Method::Corridor => self.corridor(),
+            Method::Improve => self.improvement(),
+            Method::Rough => vec![Phase::EstimateOrder, Phase::Rough, Phase::BoundTour],
+        };
+        [Phase::Survey].into_iter().chain(rest).collect()
+    }
+
+    /// A flight and an order, unless the user has brought them.
+    fn start(&self) -> Vec<Phase> {
+        if self.options.from.is_some() { vec![] } else { vec![Phase::EstimateOrder, Phase::Rough] }
+    }
+
+    fn climb(&self) -> Vec<Phase> {
+        let ([first, second, third, last], width) = (self.ladder.rungs(), self.ladder.width);
+        let [soon, late] = PATIENCE.map(|seconds| Vec::from_iter(self.proof_within(seconds)));
+        let bound = vec![Phase::BoundTour];
+        let mut phases = [self.start(), first, soon, second, third, bound, late, last].concat();
+        phases.extend(self.options.from.is_some().then_some(Phase::Tube { width }));
+        // Unless it is asked for, the packed store gains too little over windows for its time.
+        phases.extend((self.options.store == Store::Packed).then_some(Phase::PackedTube { width }));
+        phases.extend(self.scan_tube(width));
+        if !matches!(self.store, Store::Bits | Store::Scan) || self.options.window.is_some() {
+            phases.extend(self.windows(4));
         }
+        phases
+    }
+
+    fn corridor(&self) -> Vec<Phase> {
+        let width = self.ladder.width;
+        let mut phases = match self.options.from {
+            Some(_) => vec![Phase::Tube { width }],
+            None => {
+                let [measure, choose, _] = self.ladder.new_order(0);
+                vec![Phase::EstimateOrder, measure, choose, Phase::Beam { width }]
+            }
+        };
+        phases.push(Phase::BoundTour);
+        phases.extend((self.targets > 1).then(|| self.ladder.windows(u32::MAX)[1]));
+        phases.extend((self.store == Store::Packed).then_some(Phase::PackedTube { width }));
+        phases.extend(self.scan_tube(width));
+        phases
+    }
+
+    /// Long windows on the wave leave little for the long ones that go a state at a time.
+    fn improvement(&self) -> Vec<Phase> {
+        let (mut phases, uses_wave) = (self.start(), self.options.store == Store::Auto);
+        let on_wave = self.ladder.windows(self.options.window.unwrap_or(u32::MAX));
+        phases.extend(on_wave.into_iter().filter(|_| uses_wave));
+        phases.push(Phase::BoundTour);
+        phases.extend(self.windows(if uses_wave { 2 } else { WINDOWS.len() }));
         phases
     }
 
@@ -236,32 +201,45 @@ impl Schedule {
         (self.store == Store::Scan && !is_wave_exact).then_some(Phase::ScanTube { width })
     }
 
-    /// A first flight prunes a proof if steps have a cost, and the wave can afford a good one. Else it
-    /// is only something to show after a stop, so it must be cheap.
+    /// A flight comes first, to prune by and to show after a stop. The longer the proof, the better.
     fn proof(&self) -> Vec<Phase> {
-        let work = self.proof_work.unwrap_or(u64::MAX);
-        let mut phases = Vec::new();
-        if self.store == Store::Scan {
-            // Its cost sets the scan's lanes and rules out dear hits. By fuel alone any will do.
-            let (needs_flight, prunes) =
-                (self.options.from.is_none(), self.weights != Weights::FUEL);
-            phases.extend(needs_flight.then_some(Phase::EstimateOrder));
-            phases.extend(
-                (needs_flight && (!prunes || work > SLOW_BEAM_WORK)).then_some(Phase::Rough),
-            );
-            phases.extend(prunes.then_some(Phase::Beam { width: self.beam_like(FIRST_BEAM) }));
-        } else if work > SMALL_WORK && self.store != Store::Hash {
-            let prunes = self.store == Store::Bits && self.weights.step() > 0;
-            let is_slow = self.store == Store::Packed
-                || work > if prunes { SLOW_BEAM_WORK } else { SLOW_WAVE_WORK };
-            let needs_flight = self.options.from.is_none();
-            phases.extend((needs_flight && (prunes || is_slow)).then_some(Phase::EstimateOrder));
-            phases.extend((needs_flight && is_slow).then_some(Phase::Rough));
-            let width = self.options.beam.unwrap_or(self.beam_like(FIRST_BEAM));
-            phases.extend(prunes.then_some(Phase::Beam { width }));
-        }
+        let (work, is_scan) = (self.work(), self.store == Store::Scan);
+        // A flight's cost also sets the scan's lanes and rules out dear hits.
+        let prunes = match self.store {
+            Store::Scan => self.weights != Weights::FUEL,
+            store => store == Store::Bits && self.weights.step() > 0 && work > SMALL_WORK,
+        };
+        let is_steps_only = self.weights.fuel() == 0;
+        let rungs = match self.store {
+            Store::Packed | Store::Hash => 0,
+            _ if is_steps_only && self.targets <= 2 => 0,
+            _ => {
+                let work = if is_steps_only { work / PRUNING } else { work };
+                WORK_FOR_RUNGS.iter().filter(|&&least| work > least).count()
+            }
+        };
+        let is_slow = match self.store {
+            Store::Packed => work > SMALL_WORK,
+            _ => rungs > 0 || is_scan && !prunes || prunes && work > SLOW_BEAM_WORK,
+        };
+        let mut phases = self.start();
+        phases.truncate(if is_slow { 2 } else { prunes.into() });
+        let width = self.options.beam.unwrap_or(self.ladder.beam_like(FIRST_BEAM));
+        phases.extend(prunes.then_some(Phase::Beam { width }));
+        phases.extend(self.ladder.rungs().into_iter().take(rungs).flatten());
+        // The bound of a proof by fuel starts from nothing.
+        phases.extend((rungs > 2 && !is_steps_only).then_some(Phase::BoundTour));
         phases.push(Phase::Prove { store: self.store });
         phases
+    }
+
+    /// Even the count takes time and memory, so it is left out where there is no hope.
+    fn proof_within(&self, seconds: u64) -> Option<Phase> {
+        let pruning = if self.weights.step() > 0 { MOST_PRUNING } else { 1 };
+        let fields = self.open_squares as u64 * (self.targets as u64 + 1);
+        let has_hope = self.targets <= exact::most_targets(self.store, self.weights)
+            && (self.work() / pruning).max(fields / PRUNING) / MOST_WORK_A_SECOND <= seconds;
+        has_hope.then_some(Phase::ProveWithin { store: self.store, seconds })
     }
 
     /// Short windows come first, since they take out the worst of a flight for almost nothing.
@@ -279,22 +257,21 @@ impl Schedule {
     /// Every round tries new orders. Widths and windows grow until a round takes hours.
     fn later_round(&self, round: u32) -> Vec<Phase> {
         let grown = |size: u32| size.saturating_mul(2 + round.min(14)) / 2;
-        let width = grown(self.options.beam.unwrap_or(self.beam_like(FINAL_BEAM)));
-        let mut phases =
-            vec![Phase::MeasureLegs, Phase::ChooseOrder { round }, Phase::Beam { width }];
-        if matches!(self.store, Store::Bits | Store::Scan) {
-            phases.push(self.scan_tube(width).unwrap_or(Phase::Tube { width }));
-        } else {
+        let width = grown(self.ladder.width);
+        let mut phases = match self.targets {
+            1 => vec![Phase::Beam { width }],
+            _ => self.ladder.new_order(round).into(),
+        };
+        phases.push(Phase::Repair(self.ladder.repair(grown)));
+        phases.extend(self.scan_tube(width));
+        if !matches!(self.store, Store::Bits | Store::Scan) {
             phases.push(Phase::PackedTube { width });
             let window = grown(self.options.window.unwrap_or(WINDOWS[3]));
             phases.push(Phase::Improve { window, is_hurried: false });
         }
         // With one order there is little to try, so the proof comes sooner.
         let growth: u64 = if self.targets == 1 { 64 } else { 2 };
-        phases.extend(
-            self.is_modest_proof(growth.saturating_pow(round))
-                .then_some(Phase::Prove { store: self.store }),
-        );
+        phases.extend(self.proof_within(PATIENCE[1].saturating_mul(growth.saturating_pow(round))));
         phases
     }
 }
@@ -303,28 +280,15 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    /// If this fails, `phase_in_v1` needs a copy of the schedule as it was.
     #[test]
-    fn the_phases_that_version_1_counted_have_not_moved() {
-        let maps = [
-            include_str!("../../../maps/example.txt"),
-            include_str!("../../../maps/cavern.txt"),
-            include_str!("../../../maps/tour-12.txt"),
-        ];
-        let mut phases = String::new();
-        for mission in maps.map(|map| map.parse::<Mission>().unwrap()) {
-            for weights in [Weights::STEPS, Weights::FUEL, Weights::new(20, 7, 3).unwrap()] {
-                for &method in <Method as clap::ValueEnum>::value_variants() {
-                    let options = Options {
-                        method,
-                        keep_going: method == Method::Auto,
-                        ..Options::default()
-                    };
-                    let schedule = Schedule::new(&mission, weights, options);
-                    phases.extend((0..60).map(|done| format!("{:?}", schedule.phase_in_v1(done))));
-                }
-            }
-        }
-        assert_eq!(xxhash_rust::xxh3::xxh3_64(phases.as_bytes()), 16904569333365718974);
+    fn a_run_that_keeps_going_allows_ever_longer_proofs() {
+        let mission = include_str!("../../../maps/tour-12.txt").parse().unwrap();
+        let options = Options { keep_going: true, ..Options::default() };
+        let schedule = Schedule::new(&mission, Weights::FUEL, options);
+        let patience = |round| match schedule.round(round).pop() {
+            Some(Phase::ProveWithin { seconds, .. }) => Some(seconds),
+            _ => None,
+        };
+        assert_eq!([1, 7, 8].map(patience), [None, Some(7_680), Some(15_360)]);
     }
 }

@@ -4,7 +4,9 @@ pub mod auto;
 pub mod corridor;
 pub mod exact;
 pub mod improve;
+mod ladder;
 mod options;
+mod phase;
 mod ranking;
 pub mod rough;
 pub mod survey;
@@ -12,5 +14,6 @@ mod task;
 pub mod tour;
 
 pub use options::{Method, Options, Quantity, Store};
+pub use phase::Phase;
 pub use ranking::Ranking;
 pub use task::{NoFlight, Task};

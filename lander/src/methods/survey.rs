@@ -50,7 +50,7 @@ pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
     let Some(gaps) = unless_short(Gaps::measure(mission, Corners::Cut, run))? else { return Ok(0) };
     let (mut steps, mut fuel) = (None, None);
     if counts_steps {
-        steps = unless_short(engine::tour::lower_bound(&gaps, run))?;
+        steps = unless_short(gaps.least_steps(run))?;
     }
     if counts_fuel {
         let fly =

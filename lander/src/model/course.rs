@@ -16,6 +16,8 @@ pub struct Course<'a> {
     pub start: Robot,
     /// What it must touch.
     pub stages: Stages,
+    /// The robot that it must then become, if not just any will do. Only the wave takes one.
+    pub end: Option<Robot>,
     /// What counts as cost.
     pub weights: Weights,
     /// Whether it may hit stone.
@@ -39,7 +41,7 @@ impl<'a> Course<'a> {
         let (cave, start) = (mission.cave(), mission.start());
         let is_safe = mission.rules() == Rules::Safe;
         let walls = if is_safe { Walls::Land } else { Walls::Brake };
-        Course { cave, start, stages: stages.then_landing(is_safe), weights, walls }
+        Course { cave, start, stages: stages.then_landing(is_safe), end: None, weights, walls }
     }
 
     /// The state before the first step.
@@ -48,6 +50,17 @@ impl<'a> Course<'a> {
             robot: self.start,
             stage: self.stages.after_touches(Stage::FIRST, self.start.position),
         }
+    }
+
+    /// Whether every state at `stage` is an end.
+    #[inline]
+    pub fn ends_anywhere_at(&self, stage: Stage) -> bool {
+        stage == self.stages.done() && self.end.is_none()
+    }
+
+    /// Whether the course is flown at `state`.
+    pub fn is_end(&self, State { robot, stage }: State) -> bool {
+        stage == self.stages.done() && self.end.is_none_or(|end| end == robot)
     }
 
     /// The start, and the state after each of `jets`.
@@ -59,6 +72,19 @@ impl<'a> Course<'a> {
             );
         }
         states
+    }
+
+    /// The same, each with the cost so far.
+    pub fn costs_along(&self, jets: &[Jets]) -> impl Iterator<Item = (State, Cost)> {
+        let mut jets = jets.iter();
+        std::iter::successors(Some((self.start_state(), 0)), move |&(state, cost)| {
+            let &jets = jets.next()?;
+            let step = state.robot.step(jets, self.cave);
+            Some((
+                self.stages.after(state.stage, step),
+                cost + self.weights.of_step(jets, step.hit_wall),
+            ))
+        })
     }
 
     /// Calls `visit` with each step that `robot` may take, by rising fuel, and its cost.

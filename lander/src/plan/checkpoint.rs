@@ -7,7 +7,7 @@ use engine::anytime::{self, Anytime, CheckpointError};
 use super::saved::Fingerprint;
 use super::solver::Solver;
 use super::{Plan, Record};
-use crate::methods::auto::Phase;
+use crate::methods::Phase;
 use crate::world::{Flight, Mission};
 
 /// A checkpoint that is whole. Its format is in `docs/checkpoints.md`.
@@ -32,7 +32,7 @@ impl Checkpoint {
     pub fn check(&self, mission: &Mission, mut plan: Plan) -> Result<Plan, CheckpointError> {
         let record = Record::new(mission, plan.weights);
         let phase = Solver::new(&plan, &record).read_header(&self.0)?.phase;
-        if let Some((_, Phase::Prove { store })) = phase {
+        if let Some((_, Phase::Prove { store } | Phase::ProveWithin { store, .. })) = phase {
             plan.schedule.store = store;
         }
         Ok(plan)

@@ -1,21 +1,19 @@
 //! How much memory a plan needs.
 
+use engine::Cost;
 use engine::memory::PAGE_BYTES;
 use engine::store::HashStore;
-use engine::{Cost, Halt, Run};
 
-use super::solver::Solver;
-use super::{Plan, Record};
-use crate::bounds::{Corners, Distances};
-use crate::methods::auto::{Phase, Schedule};
+use super::{Extent, Plan};
+use crate::methods::auto::Schedule;
+use crate::methods::corridor::{Effort, MOST_UNORDERED};
 use crate::methods::exact::{INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES};
 use crate::methods::improve::{WINDOW_STATES, states_for};
-use crate::methods::{Store, Task, corridor, exact};
+use crate::methods::{Phase, Store, corridor, exact};
 use crate::model::State;
 use crate::scan::{Prices, Setting, Size};
-use crate::wave::Tile;
-use crate::wave::Wave;
-use crate::world::{Cave, Mission, Score, Weights};
+use crate::wave::{Tile, Wave};
+use crate::world::{Mission, Score, Weights};
 
 const MIB: u64 = 1 << 20;
 const PAGE: u64 = PAGE_BYTES as u64;
@@ -29,96 +27,19 @@ const STEPS_A_SQUARE: u64 = 10;
 const FLIGHT_BYTES: u64 = 50;
 const STATES_BYTES: u64 = 150;
 /// The pages that a beam keeps for the way back, for each square of the route.
-const BEAM_PAGE_BYTES: u64 = 20_000;
+const BEAM_PAGE_BYTES: u64 = 10_000;
+/// The pages for each tile in a beam, with its batches and the tiles that wait to be freed.
+const TILE_PAGES: u64 = 4;
+/// A window's legs in other orders.
+const ORDERS_BYTES: u64 = 5 * MIB;
 
 /// Bytes of an engine's budget.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Footprint {
     /// What must stay in RAM. It is enough to finish.
     pub least: u64,
-    /// What it takes to do without a spill file. It errs on the high side.
+    /// About what it takes to do without a spill file.
     pub ample: u64,
-}
-
-/// What decides the size of a search, beside the size of its map.
-#[derive(Clone, Copy, Debug)]
-pub struct Extent {
-    /// The length of a flight, in squares.
-    route: u64,
-    /// `None` if nothing is known of what a proof prunes.
-    proof: Option<exact::Size>,
-}
-
-impl Extent {
-    /// The most that the map allows: a route goes straight, or along the stone.
-    pub fn most(mission: &Mission) -> Extent {
-        let (cave, stops) = (mission.cave(), mission.targets().len() as u64 + 1);
-        let straight = (cave.width() + cave.height()) as u64 * stops.isqrt();
-        Extent { route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64), proof: None }
-    }
-
-    /// Measures the route, as far as `run`'s budget allows.
-    pub fn with_route(self, mission: &Mission, run: &Run) -> Result<Extent, Halt> {
-        self.or_if_short(self.routed(mission, run))
-    }
-
-    /// The same as if pruning left nothing of `plan`'s proof, if a first flight decides its size.
-    pub fn hoping(self, plan: &Plan) -> Extent {
-        if prunes(plan) { Extent { proof: Some(exact::Size::default()), ..self } } else { self }
-    }
-
-    /// Counts what the flight in `record` leaves of `plan`'s proof. An empty record first gets the
-    /// flight that the plan would prune by. That takes a small part of the time of the proof.
-    pub fn with_proof(self, plan: &Plan, record: &Record, run: &Run) -> Result<Extent, Halt> {
-        self.or_if_short(self.pruned(plan, record, run))
-    }
-
-    fn or_if_short(self, measured: Result<Extent, Halt>) -> Result<Extent, Halt> {
-        measured.or_else(|halt| if halt.is_shortage() { Ok(self) } else { Err(halt) })
-    }
-
-    fn routed(self, mission: &Mission, run: &Run) -> Result<Extent, Halt> {
-        let (cave, targets) = (mission.cave(), mission.targets());
-        let to_base = Distances::from_places(mission.base(), targets, cave, Corners::Cut, run)?;
-        let distances =
-            || targets.iter().filter_map(|&target| to_base.known(target)).map(u64::from);
-        // A tour grows as the root of its stops.
-        let tour = distances().max().unwrap_or(0) as f64 * (targets.len() as f64).sqrt();
-        let route = 2 * distances().sum::<u64>().min(tour as u64);
-        Ok(Extent { route: route.min(self.route), ..self })
-    }
-
-    fn pruned(self, plan: &Plan, record: &Record, run: &Run) -> Result<Extent, Halt> {
-        let Schedule { weights, store, ref options, .. } = plan.schedule;
-        if !plan.schedule.sure_phases().any(|phase| phase.is_proof()) {
-            return Ok(self);
-        }
-        if prunes(plan) && record.method().is_none() {
-            Solver::new(plan, record).first_flight(run)?;
-        }
-        let task = &Task { mission: record.mission, weights, options, run };
-        let size = || exact::Size::of(task, store, record.score());
-        let proof = record.no_flight().map_or_else(size, |_| Ok(exact::Size::default()))?;
-        Ok(Extent { proof: Some(proof), ..self })
-    }
-}
-
-fn prunes(Plan { schedule, weights }: &Plan) -> bool {
-    (schedule.store == Store::Scan || weights.step() > 0 && schedule.store != Store::Hash)
-        && schedule.sure_phases().any(|phase| phase.is_proof())
-}
-
-/// About the number of edges between open squares and stone.
-fn shore(cave: &Cave) -> u64 {
-    let words = cave.words();
-    let edges_at = |distance: usize| {
-        let word = |index: usize| u128::from(words.get(index).copied().unwrap_or(0));
-        let beyond = |index| (word(index + 1) << 64 | word(index)) >> (distance % 64);
-        let differences =
-            (0..words.len()).map(|index| words[index] ^ beyond(index + distance / 64) as u64);
-        differences.map(|bits| u64::from(bits.count_ones())).sum::<u64>()
-    };
-    edges_at(1) + edges_at(cave.width() as usize)
 }
 
 impl Footprint {
@@ -129,11 +50,13 @@ impl Footprint {
     pub fn of(mission: &Mission, plan: &Plan, extent: Extent, threads: usize) -> Footprint {
         let sizes = Sizes::new(mission, &plan.schedule, extent, threads as u64);
         let always = sizes.steps * FLIGHT_BYTES + sizes.stops * 1_000;
-        let phases = plan.schedule.sure_phases().map(|phase| sizes.footprint(phase));
-        phases.fold(Footprint::default(), |all, phase| Footprint {
-            least: all.least.max(phase.least + always),
-            ample: all.ample.max(phase.ample + always),
-        })
+        let phases = extent.phases(plan).into_iter().map(|phase| sizes.footprint(phase));
+        let Footprint { least, ample } = phases.fold(Footprint::default(), Footprint::max);
+        Footprint { least: least + always, ample: ample + always }
+    }
+
+    fn max(self, other: Footprint) -> Footprint {
+        Footprint { least: self.least.max(other.least), ample: self.ample.max(other.ample) }
     }
 
     fn new(fixed: u64, pages: u64) -> Footprint {
@@ -191,15 +114,31 @@ impl<'a> Sizes<'a> {
             let passed = (route * across * 2 / 5).min(tiles * stops);
             let index = live * (INDEX_BYTES + exact::frontier_bytes(self.schedule.weights))
                 + passed * RETIRED_BYTES;
-            Footprint::new(guide + wave + index + more, 8 * live * PAGE + route * BEAM_PAGE_BYTES)
+            Footprint::new(
+                guide + wave + index + more,
+                self.extent.tiles_in_beam(width).min(live) * TILE_PAGES * PAGE
+                    + route * BEAM_PAGE_BYTES,
+            )
         };
         match phase {
-            Phase::Survey | Phase::BoundTour | Phase::EstimateOrder => {
+            Phase::Survey | Phase::EstimateOrder => {
                 Footprint::new(field, threads.min(stops) * field)
             }
+            Phase::BoundTour => {
+                let has_fuel = self.schedule.weights.fuel() > 0;
+                let floods = if has_fuel { open_squares.min(800_000) * 700 } else { 0 };
+                Footprint::new(field, threads.min(stops) * field + floods)
+            }
             Phase::Rough => Footprint::new(guide + hashed(WINDOW_STATES).max(wave), 0),
-            Phase::MeasureLegs | Phase::ChooseOrder { .. } => beam(self.schedule.beam_like(4), 0),
+            Phase::MeasureLegs | Phase::ChooseOrder { .. } => {
+                beam(self.schedule.ladder.beam_like(4), 0)
+            }
             Phase::Beam { width } => beam(width, 0),
+            Phase::FlyOrder { width, effort } => beam(width, 0).max(self.repair(effort)),
+            Phase::Repair(effort) => self.repair(effort),
+            Phase::ProveWithin { .. } => {
+                Footprint::new(exact::Size::bytes_to_count(self.mission), 0)
+            }
             Phase::Tube { width } => beam(width, steps * STATES_BYTES),
             // A stretch of the tube covers about 60 squares for each of the beam's width.
             Phase::PackedTube { width } => Footprint::new(
@@ -215,6 +154,25 @@ impl<'a> Sizes<'a> {
             }
             Phase::Prove { .. } => self.proof(),
         }
+    }
+
+    fn repair(&self, effort: Effort) -> Footprint {
+        let Sizes { threads, tiles, stops, steps, field, wave, extent, .. } = *self;
+        let (targets, sets) = (stops - 1, 1 << (stops - 1).min(MOST_UNORDERED as u64));
+        let most_live = if targets > 1 { u64::MAX } else { extent.tiles_in_beam(effort.width) };
+        let live = most_live.min(effort.tiles.into()).min(tiles * sets);
+        let length =
+            (extent.route * u64::from(effort.targets) / targets).clamp(1, effort.steps.into());
+        // A tile stays in the beam for eight squares of the way or more.
+        let passed = (length * live / 8).min(tiles * sets);
+        let index = live
+            * (TILE_PAGES * INDEX_BYTES + exact::frontier_bytes(self.schedule.weights))
+            + passed * RETIRED_BYTES;
+        let guide = (stops * field).min(4 * field + ORDERS_BYTES) + sets * targets.min(16) * 8;
+        let windows = threads.min(extent.route.div_ceil(length).max(1));
+        let pages = extent.tiles_in_repair(effort, targets as usize).min(live) * TILE_PAGES * PAGE;
+        let fixed = guide + wave + index + steps * STATES_BYTES;
+        Footprint::new(fixed, windows * pages + (windows - 1) * wave)
     }
 
     /// The most that a scan's limit is for so many steps.
@@ -234,7 +192,8 @@ impl<'a> Sizes<'a> {
         let size = whole.at_most(length + across);
         let pages = size.pages(blocks, self.stops.min(length));
         let fixed = self.steps * STATES_BYTES + blocks * Size::BLOCK_BYTES + pages * INDEX_BYTES;
-        self.scan(fixed, pages * PAGE, size.thread_bytes())
+        // A stretch seldom fills its tube.
+        self.scan(fixed, pages * PAGE / 3, size.thread_bytes())
     }
 
     fn scan(&self, fixed_bytes: u64, page_bytes: u64, thread_bytes: u64) -> Footprint {

@@ -2,6 +2,9 @@
 
 mod checked;
 mod checkpoint;
+mod countdown;
+mod duration;
+mod extent;
 mod footprint;
 mod record;
 mod saved;
@@ -9,7 +12,8 @@ mod solver;
 
 pub use checked::{Plan, PlanError};
 pub use checkpoint::Checkpoint;
-pub use footprint::{Extent, Footprint};
+pub use extent::Extent;
+pub use footprint::Footprint;
 pub use record::{Best, Record};
 pub use solver::{solve, solve_and_save};
 

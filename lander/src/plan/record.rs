@@ -1,9 +1,12 @@
 //! The best that is known of a mission so far.
 
+use std::time::Duration;
+
 use engine::anytime::{Incumbent, Solution};
-use engine::{Cost, DEAD_END, Halt};
+use engine::{Cost, DEAD_END, Halt, Progress};
 use parking_lot::Mutex;
 
+use super::countdown::Countdown;
 use crate::methods::{Method, NoFlight, Quantity, Store};
 use crate::world::{Flight, Mission, Replay, Score, Weights};
 
@@ -15,6 +18,7 @@ pub struct Record<'a> {
     pub(super) incumbent: Incumbent<Best>,
     pub(super) no_flight: Mutex<Option<NoFlight>>,
     pub(super) method: Mutex<Option<(Method, Store)>>,
+    pub(super) countdown: Mutex<Option<Countdown>>,
     /// The plan's ties, and whether a proof has settled them.
     pub(super) ties: Mutex<Vec<Quantity>>,
     pub(super) are_ties_settled: Mutex<bool>,
@@ -44,8 +48,8 @@ impl Solution for Best {
 impl<'a> Record<'a> {
     /// Nothing known yet.
     pub fn new(mission: &'a Mission, weights: Weights) -> Record<'a> {
-        let (incumbent, no_flight, method, ties, are_ties_settled) = Default::default();
-        Record { mission, weights, incumbent, no_flight, method, ties, are_ties_settled }
+        let (incumbent, no_flight, method, countdown, ties, are_ties_settled) = Default::default();
+        Record { mission, weights, incumbent, no_flight, method, countdown, ties, are_ties_settled }
     }
 
     /// The cheapest flight found.
@@ -67,6 +71,16 @@ impl<'a> Record<'a> {
     pub fn lower_bound(&self) -> Cost {
         let bound = Some(self.incumbent.lower_bound()).filter(|&bound| bound != DEAD_END);
         bound.unwrap_or(0).saturating_mul(self.weights.in_lowest_terms().1.into())
+    }
+
+    /// How far above the optimum that flight can be, as a share of a bound above 0.
+    pub fn gap(&self) -> Option<f64> {
+        self.incumbent.gap().filter(|gap| gap.is_finite())
+    }
+
+    /// About how long the proof that is running will still take, given the run's progress.
+    pub fn time_left(&self, now: Progress) -> Option<Duration> {
+        self.countdown.lock().as_mut()?.time_left(now)
     }
 
     /// Whether the best flight is proven to be a cheapest one, and the first by the plan's ties.

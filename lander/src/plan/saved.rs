@@ -115,7 +115,6 @@ pub(super) struct HeaderV1 {
 
 #[derive(Deserialize)]
 pub(super) struct ProgressV1 {
-    pub phases_done: usize,
     pub is_finished: bool,
     pub order: Vec<usize>,
     pub legs: Vec<Leg>,

@@ -1,17 +1,19 @@
 //! Hands each phase to its method, and what that finds to the record.
 
+use std::time::Duration;
+
 use engine::anytime::{
     self, Anytime, Checkpoint, CheckpointError, Checkpoints, Context, Header, Incumbent,
 };
 use engine::{DEAD_END, Halt, Run};
 
+use super::countdown::Countdown;
 use super::saved::{Fingerprint, HeaderV1, Memo, ProgressV1};
 use super::{Best, Plan, Record};
-use crate::methods::auto::Phase;
 use crate::methods::rough::{self, Rough};
 use crate::methods::tour::Orders;
-use crate::methods::{Method, Store, Task, corridor, exact, improve, survey};
-use crate::world::Mission;
+use crate::methods::{Method, Phase, Store, Task, corridor, exact, improve, survey};
+use crate::world::{Flight, Mission};
 
 type Admit<'a> = &'a (dyn Fn() -> Result<(), Halt> + Sync);
 
@@ -124,13 +126,12 @@ impl<'a> Solver<'a> {
         Solver { plan, record, orders: Orders::default(), admit_proof: &|| Ok(()) }
     }
 
-    /// Runs the phases up to the first flight that is worth pruning by.
-    pub fn first_flight(&self, run: &Run) -> Result<(), Halt> {
+    /// Runs just these `phases`, and saves nothing.
+    pub fn fly_through(&self, phases: &[Phase], run: &Run) -> Result<(), Halt> {
         self.begin(run)?;
         let (incumbent, mut memo) = (&self.record.incumbent, Memo::default());
-        let is_wanted = |phase: &Phase| !phase.is_proof() && !self.is_done(incumbent);
-        (self.phases(0).into_iter().take_while(is_wanted)).try_for_each(|phase| {
-            run.install(|| self.run(&phase, &mut memo, &Context::new(incumbent, run)))
+        phases.iter().take_while(|_| !self.is_done(incumbent)).try_for_each(|phase| {
+            run.install(|| self.run(phase, &mut memo, &Context::new(incumbent, run)))
         })
     }
 
@@ -154,6 +155,8 @@ impl<'a> Solver<'a> {
     ) -> Result<(), Halt> {
         let (task, record) = (&self.task(context.run), self.record);
         let offer = |jets: Option<_>| jets.map_or(Ok(()), |jets: Vec<_>| record.offer(jets));
+        let on_gain = |jets| offer(Some(jets)).and_then(|()| context.save_if_due());
+        let known = context.seed.as_ref().map(|best| best.score);
         match (phase, context.seed.as_ref().map(|best| &best.flight)) {
             (Phase::Survey, _) => {
                 memo.order =
@@ -169,21 +172,32 @@ impl<'a> Solver<'a> {
                 memo.order = self.orders.choose(task, &memo.legs, round)?
             }
             (Phase::Rough, _) => self.fly_rough(task, &memo.order)?,
-            (Phase::Beam { width }, seed) => {
-                match (corridor::beam(task, &memo.order, width)?, seed) {
-                    (Some(jets), _) => record.offer(jets)?,
-                    (None, Some(seed)) => offer(corridor::tube(task, seed, width)?)?,
-                    (None, None) => {
-                        self.fly_rough(task, &memo.order)?;
-                        self.run_phase(
-                            Phase::Tube { width },
-                            memo,
-                            &Context::new(&record.incumbent, task.run),
-                        )?
-                    }
+            (Phase::Beam { width }, seed) => drop(self.fly_beam(task, &memo.order, width, seed)?),
+            (Phase::FlyOrder { width, effort }, seed) => {
+                if let Some(flight) = self.fly_beam(task, &memo.order, width, seed)? {
+                    corridor::repair(task, &flight, effort, on_gain)?
                 }
             }
-            (Phase::Prove { store }, _) => self.prove(task, store, context)?,
+            (Phase::ProveWithin { store, seconds }, _) => {
+                match exact::Size::of(task, store, known) {
+                    Ok(size) if size.time <= Duration::from_secs(seconds) => {
+                        *record.method.lock() = Some((Method::Exact, store));
+                        self.prove(task, store, Some(size), context)?
+                    }
+                    Ok(_) | Err(Halt::StateLimit) => {}
+                    Err(halt) => return Err(halt),
+                }
+            }
+            (Phase::Prove { store }, _) => {
+                // It only times the proof, so a failure is left for the proof to meet.
+                let count = || exact::Size::of(task, store, known).ok();
+                self.prove(
+                    task,
+                    store,
+                    self.plan.schedule.may_be_long().then(count).flatten(),
+                    context,
+                )?
+            }
             (_, None) => {}
             (Phase::Tube { width }, Some(seed)) => offer(corridor::tube(task, seed, width)?)?,
             (Phase::PackedTube { .. } | Phase::ScanTube { .. }, Some(seed))
@@ -197,12 +211,31 @@ impl<'a> Solver<'a> {
             (Phase::ScanTube { width }, Some(seed)) => {
                 offer(corridor::narrow_tube(task, seed, width, Store::Scan)?)?
             }
+            (Phase::Repair(effort), Some(seed)) => corridor::repair(task, seed, effort, on_gain)?,
             (Phase::Improve { window, is_hurried }, Some(seed)) => {
-                let on_gain = |jets| offer(Some(jets)).and_then(|()| context.save_if_due());
                 improve::by_windows(task, seed, window, is_hurried, on_gain)?
             }
         }
         Ok(())
+    }
+
+    /// Returns the beam's own flight. Where the beam dies out, a tube is searched instead.
+    fn fly_beam(
+        &self,
+        task: &Task,
+        order: &[usize],
+        width: u32,
+        seed: Option<&Flight>,
+    ) -> Result<Option<Flight>, Halt> {
+        let mut jets = corridor::beam(task, order, width)?;
+        if jets.is_none() {
+            seed.is_none().then(|| self.fly_rough(task, order)).transpose()?;
+            if let Some(known) = seed.cloned().or(self.record.best().map(|best| best.flight)) {
+                jets = corridor::tube(task, &known, width)?;
+            }
+        }
+        let flight = jets.and_then(|jets| self.record.replayed(&jets.into()).map(|own| own.flight));
+        flight.clone().map_or(Ok(()), |flight| self.record.offer(flight)).map(|()| flight)
     }
 
     fn fly_rough(&self, task: &Task, order: &[usize]) -> Result<(), Halt> {
@@ -213,15 +246,29 @@ impl<'a> Solver<'a> {
             Rough::NotInThisOrder => {
                 let store = self.plan.schedule.store;
                 *self.record.method.lock() = Some((Method::Exact, store));
-                self.prove(task, store, &Context::new(&self.record.incumbent, task.run))
+                self.prove(task, store, None, &Context::new(&self.record.incumbent, task.run))
             }
         }
     }
 
-    fn prove(&self, task: &Task, store: Store, context: &Context<Best>) -> Result<(), Halt> {
-        let found =
-            exact::prove(task, store, context.seed.as_ref().map(|best| best.score), context)?;
-        found.map_or_else(
+    fn prove(
+        &self,
+        task: &Task,
+        store: Store,
+        size: Option<exact::Size>,
+        context: &Context<Best>,
+    ) -> Result<(), Halt> {
+        let seed = context.seed.as_ref();
+        // The stores that go a state at a time report estimates, which start at the bound.
+        let is_by_estimate =
+            matches!(store, Store::Packed | Store::Hash) && task.weights.step() > 0;
+        let first = if is_by_estimate { context.incumbent.lower_bound() } else { 0 };
+        let costs = [first, seed.map_or(DEAD_END, |best| best.cost)];
+        *self.record.countdown.lock() =
+            size.map(|size| Countdown::new(task.run.progress(), size.states, costs));
+        let found = exact::prove(task, store, seed.map(|best| best.score), context);
+        *self.record.countdown.lock() = None;
+        found?.map_or_else(
             |proof| self.record.prove_no_flight(proof),
             |jets| self.record.offer(jets),
         )?;
@@ -239,14 +286,18 @@ impl<'a> Solver<'a> {
     fn upgrade(&self, old: HeaderV1) -> Option<Header<Self>> {
         let HeaderV1 { fingerprint, progress, best, lower_bound, no_flight, method, has_search } =
             old;
-        let ProgressV1 { phases_done, is_finished, order, legs, flight } = progress;
+        let ProgressV1 { is_finished, order, legs, flight } = progress;
         let replayed = |flight: Option<_>| {
             flight.map_or(Some(None), |flight| self.record.replayed(&flight).map(Some))
         };
+        // Only a proof has a search. Any other work starts again from the best flight and the table.
+        let phase = match method {
+            Some((_, store)) if has_search => Phase::Prove { store },
+            _ => Phase::Survey,
+        };
         Some(Header {
             fingerprint,
-            // The last phase can have been saved as done, and the job not yet as finished.
-            phase: self.plan.schedule.phase_in_v1(phases_done).filter(|_| !is_finished),
+            phase: (!is_finished).then_some((0, phase)),
             memo: Memo { order, legs, no_flight, method, are_ties_settled: false },
             seed: replayed(flight)?,
             best: replayed(best)?,

@@ -55,7 +55,7 @@ impl Direction for Backward<'_> {
             work.undo_last_landing(vectors, &table.clearance)?;
             let Scratch { fresh, moves, outgoing, .. } = &mut *work.scratch;
             let fresh = fresh.take();
-            if work.exchange.tile.stage != work.course.stages.done() {
+            if !work.course.ends_anywhere_at(work.exchange.tile.stage) {
                 for (motion, plane) in fresh.iter() {
                     let stayed =
                         outgoing.shift(vectors, motion, plane, motion.velocity().reversed());

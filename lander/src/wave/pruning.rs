@@ -67,15 +67,23 @@ impl Pruning {
         self.weights.of(Score { steps: 1, fuel: 2, wall_hits: 1 }) as usize
     }
 
-    /// For each vertical speed, the least steps to go from anywhere in `tile`.
+    /// For each vertical speed, the least cost to go from anywhere in `tile`.
     #[inline]
-    fn steps_to_go(&self, tile: Tile) -> [u32; Velocity::SPAN] {
+    fn costs_to_go(&self, tile: Tile) -> [Cost; Velocity::SPAN] {
         match &self.bound {
             Bound::Squares(bound) => {
                 let steps = tile.squares().map(|square| bound.steps_to_go(tile.stage, square));
-                [steps.fold(UNREACHABLE, u32::min); _]
+                let steps = steps.fold(UNREACHABLE, u32::min);
+                // A robot may come to a tile with the two jets of its next step paid for.
+                let price = |fuel: u32| {
+                    Cost::from(self.weights.fuel()) * Cost::from(fuel.saturating_sub(2))
+                };
+                let fuel = bound.fuel_to_go(tile.stage, tile.corner().square(), steps);
+                fuel.map(|fuel| self.cost_of(steps) + price(fuel))
             }
-            Bound::Climbs(bound) => bound.at(tile.corner(), tile.stage).map(TileClimbs::widen),
+            Bound::Climbs(bound) => bound
+                .at(tile.corner(), tile.stage)
+                .map(|steps| self.cost_of(TileClimbs::widen(steps))),
         }
     }
 
@@ -86,9 +94,7 @@ impl Pruning {
 
     pub(super) fn deadlines(&self, tile: Tile) -> Deadlines {
         let too_high = self.limit.saturating_add(1);
-        Deadlines::at(
-            self.steps_to_go(tile).map(|steps| too_high.saturating_sub(self.cost_of(steps))),
-        )
+        Deadlines::at(self.costs_to_go(tile).map(|cost| too_high.saturating_sub(cost)))
     }
 
     pub(super) fn filter(&self) -> impl Filter + Send {
@@ -99,8 +105,8 @@ impl Pruning {
 impl Filter for &Pruning {
     #[inline]
     fn verdict(&self, region: Region, cost: Cost) -> Result<Verdict, Halt> {
-        let steps = self.steps_to_go(region.into()).into_iter().fold(UNREACHABLE, u32::min);
-        let least = self.cost_of(steps).saturating_add(cost);
+        let to_go = self.costs_to_go(region.into()).into_iter().fold(DEAD_END, Cost::min);
+        let least = to_go.saturating_add(cost);
         // Most verdicts only read, so the threads can share the cache line.
         if least < self.through_layer.load(Relaxed) {
             self.through_layer.fetch_min(least, Relaxed);

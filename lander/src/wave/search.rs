@@ -17,7 +17,7 @@ use super::sets::Planes;
 use super::walk::walk;
 use super::{Pruning, Tile, VectorForm};
 use crate::model::{Course, Stage};
-use crate::world::{Jets, Weights};
+use crate::world::{Jets, Robot, Weights};
 
 /// A wave over one course.
 pub struct Wave<'a> {
@@ -47,10 +47,7 @@ impl<'a> Wave<'a> {
             return Err(Halt::Contract("the wave cannot take these weights"));
         }
         let mut layers = Layers::new(run);
-        let tile = Tile::holding(course.start.position, Stage::FIRST);
-        let (planes, motions) =
-            (&[tile.only(course.start.position)], &[Motion::of(course.start.velocity)]);
-        seed(&mut layers, course, tile, Planes { planes, motions })?;
+        seed_one(&mut layers, course, course.start, Stage::FIRST)?;
         Ok(Wave { course, vectors, layers })
     }
 
@@ -70,7 +67,10 @@ impl<'a> Wave<'a> {
         let motions: Vec<Motion> = Motion::all().collect();
         let everything = Planes { planes: &vec![Plane::FULL; motions.len()], motions: &motions };
         for &region in &goal.regions {
-            seed(&mut layers, self.course, region.into(), everything)?;
+            match self.course.end {
+                Some(end) => seed_one(&mut layers, self.course, end, self.course.stages.done()),
+                None => seed(&mut layers, self.course, region.into(), everything),
+            }?;
         }
         let backward = Backward { forward: &self.layers, total: goal.cost };
         let remaining_cost = |region| backward.first_arrival(region);
@@ -100,6 +100,12 @@ impl Resumable for Wave<'_> {
         let is_batch = |part, bytes: &[u8]| part <= Part::Thrust as u8 && Planes::is_batch(bytes);
         self.layers.validate(&self.kernel(Forward(None)), is_tile, is_batch)
     }
+}
+
+fn seed_one(layers: &mut Layers, course: &Course, robot: Robot, stage: Stage) -> Result<(), Halt> {
+    let tile = Tile::holding(robot.position, stage);
+    let (planes, motions) = (&[tile.only(robot.position)], &[Motion::of(robot.velocity)]);
+    seed(layers, course, tile, Planes { planes, motions })
 }
 
 fn seed(layers: &mut Layers, course: &Course, tile: Tile, states: Planes) -> Result<(), Halt> {

@@ -24,7 +24,7 @@ pub fn walk(course: &Course, backward: &Layers, total: Cost, run: &Run) -> Resul
     let state = State { robot: course.start, stage: Stage::FIRST };
     let mut start = Place { state, cost_to_go: total, enters_layer: false };
     let mut jets = Vec::new();
-    while start.state.stage != course.stages.done() {
+    while !course.is_end(start.state) {
         let stretch = if course.weights.step() == 0 { STRETCH / 4 } else { STRETCH };
         let end = start.cost_to_go.saturating_sub(stretch);
         let (followed, failure) = Default::default();
@@ -116,6 +116,6 @@ impl Problem for Walk<'_> {
     }
 
     fn is_goal(&self, place: &Place) -> bool {
-        place.cost_to_go < self.end || place.state.stage == self.course.stages.done()
+        place.cost_to_go < self.end || self.course.is_end(place.state)
     }
 }

@@ -7,14 +7,14 @@
 //! is a shortest path over the 441 velocities, and depends only on the first and the last.
 
 use std::iter::successors;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use engine::tour::CostTable;
 use engine::{Cost, Halt, Run};
 
 use super::strip::REACH;
 use crate::bounds::Gaps;
-use crate::world::{Jets, Robot, SQUARE_PIXELS, Velocity};
+use crate::world::{Jets, MAX_SPEED, Robot, SQUARE_PIXELS, Square, Velocity};
 
 /// The most toll that a unit of fuel pays for in the long run.
 pub const PIXELS_PER_FUEL: i64 = 40;
@@ -29,6 +29,23 @@ pub fn between(from: Robot, to: Robot, moves: u32) -> u32 {
     let (right, climb) = (to.position.x - from.position.x, from.position.y - to.position.y);
     let length = least_length(moves.into()).max(right.abs().max(climb.abs()).into());
     whole_fuel(length + i64::from(climb) + surplus.from(from.velocity)) as u32
+}
+
+/// For each vertical speed, the least fuel from anywhere in `square` to a touch of `home`, if
+/// so many `legs` take so many `moves` in all.
+#[inline]
+pub fn to_go(square: Square, home: Square, moves: u32, legs: u32) -> [u32; Velocity::SPAN] {
+    static BY_SPEED: LazyLock<[i64; Velocity::SPAN]> = LazyLock::new(|| {
+        let (surplus, mut least) = (Surplus::until(|_| Some(0)), [i64::MAX; _]);
+        for velocity in (0..Velocity::COUNT).map(Velocity::from_index) {
+            let least = &mut least[(velocity.y + MAX_SPEED) as usize];
+            *least = surplus.from(velocity).min(*least);
+        }
+        least
+    });
+    let length = least_length(moves.into()) + (i64::from(legs) - 1) * least_length(0);
+    let toll = length.max(0) + i64::from(square.corner().y - home.corner().y - REACH);
+    BY_SPEED.map(|surplus| whole_fuel(toll + surplus) as u32)
 }
 
 /// No flight burns less, if it takes so many `moves` from the base to touch some target.

@@ -19,5 +19,5 @@ pub use choice::Choice;
 pub use flood::{Flood, Robots, Watcher};
 pub use gears::Gearbox;
 pub use legs::by_legs;
-pub use length::{between, by_length, there_and_back};
+pub use length::{between, by_length, there_and_back, to_go};
 pub use sets::by_sets;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bytesize::ByteSize;
-use lander::plan::{Method, Plan, Store};
+use indicatif::HumanDuration;
+use lander::plan::{Method, Store};
 use serde::Serialize;
 
 use super::resources::Allotment;
@@ -18,13 +20,14 @@ pub struct DryRun {
     least_memory_bytes: u64,
     estimated_memory_bytes: u64,
     estimated_spill_bytes: u64,
+    estimated_seconds: f64,
     spill_dir: Option<PathBuf>,
     spill_limit_bytes: u64,
 }
 
 impl DryRun {
-    pub fn new(plan: &Plan, allotment: &Allotment) -> DryRun {
-        let (method, store) = plan.main_method();
+    pub fn new(allotment: &Allotment) -> DryRun {
+        let (method, store) = allotment.method;
         let Allotment { cap, threads, least, ample, .. } = *allotment;
         DryRun {
             method,
@@ -40,6 +43,7 @@ impl DryRun {
             } else {
                 0
             },
+            estimated_seconds: allotment.time.as_secs_f64(),
             spill_limit_bytes: allotment.spill.as_ref().map_or(0, |spill| spill.limit),
             spill_dir: allotment.spill.as_ref().map(|spill| spill.directory.clone()),
         }
@@ -60,19 +64,22 @@ impl fmt::Display for DryRun {
             "method:  {}\nstore:   {}\nthreads: {}",
             self.method, self.store, self.threads
         )?;
-        writeln!(
-            f,
-            "memory:  up to about {memory}; the cap is {cap}, and may be as low as {least}"
-        )?;
+        let time = Duration::try_from_secs_f64(self.estimated_seconds).unwrap_or(Duration::MAX);
+        let slower = if spill.0 > 0 { ", and longer for the spill" } else { "" };
+        match time.as_secs() {
+            0 => writeln!(f, "time:    under a second{slower}"),
+            _ => writeln!(f, "time:    about {}{slower}", HumanDuration(time)),
+        }?;
+        writeln!(f, "memory:  about {memory}; the cap is {cap}, and may be as low as {least}")?;
         match &self.spill_dir {
             _ if spill.0 == 0 => write!(f, "disk:    none"),
             Some(directory) => write!(
                 f,
-                "disk:    up to about {spill} in {}, where {} may be used",
+                "disk:    about {spill} in {}, where {} may be used",
                 directory.display(),
                 ByteSize(self.spill_limit_bytes)
             ),
-            None => write!(f, "disk:    up to about {spill}, for which --spill-dir is needed"),
+            None => write!(f, "disk:    about {spill}, for which --spill-dir is needed"),
         }
     }
 }

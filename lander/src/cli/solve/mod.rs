@@ -72,7 +72,7 @@ impl Solve {
             output::message(shortfall);
         }
         if self.dry_run {
-            let dry_run = DryRun::new(&plan, &allotment);
+            let dry_run = DryRun::new(&allotment);
             if self.json { output::json(&dry_run) } else { output::result(dry_run) }?;
             return Ok(Status::Success);
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use engine::Progress;
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 use lander::plan::Record;
 
 use crate::cli::output;
@@ -59,11 +59,15 @@ impl Drop for ProgressDisplay {
 
 fn describe(progress: Progress, record: &Record) -> String {
     let best = record.cost().map_or("no flight yet".into(), |cost| format!("best {cost}"));
+    let gap = record.gap().map_or(String::new(), |gap| format!(" (gap {:.1}%)", 100.0 * gap));
+    let left =
+        record.time_left(progress).map(|left| format!(", about {} left", HumanDuration(left)));
     format!(
-        "{} s: {}{best}, none below {}, {} states, {}",
+        "{} s: {}{best}, none below {}{gap}{}, {} states, {}",
         progress.elapsed.as_secs(),
         record.method().map_or(String::new(), |(method, _)| format!("{method}, ")),
         record.lower_bound(),
+        left.unwrap_or_default(),
         HumanCount(progress.states),
         ByteSize(progress.memory_bytes),
     )

@@ -170,9 +170,11 @@ impl Report {
                 let advice = "raise --memory, and see that there is a --spill-dir";
                 Err(Failure::new(by_result, anyhow!("{halt}: {advice}")))
             }
-            Some(halt @ (Halt::StateLimit | Halt::SpillLimit { .. })) => {
-                Err(Failure::new(by_result, halt))
+            Some(Halt::StateLimit) => {
+                let cause = "the proof has more sets of targets or states than it can number";
+                Err(Failure::new(by_result, anyhow!("{cause}; use --method auto")))
             }
+            Some(halt @ Halt::SpillLimit { .. }) => Err(Failure::new(by_result, halt)),
             Some(halt) => Err(Failure::system(halt)),
         }
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow};
 use bytesize::{ByteSize, MIB};
 use engine::memory::{Budget, Spill};
 use engine::{Halt, Run};
-use lander::plan::{Extent, Footprint, Plan, Record};
+use lander::plan::{Extent, Footprint, Method, Plan, Record, Store};
 use lander::world::Mission;
 
 use crate::cli::Failure;
@@ -73,12 +73,16 @@ impl Cap {
 
 /// The machine's resources as they are shared out for one plan. Sizes are of the whole process.
 pub struct Allotment {
+    /// The method and the store that are expected to run last.
+    pub method: (Method, Store),
     pub cap: u64,
     pub threads: usize,
     /// The smallest cap that would do.
     pub least: u64,
     /// The cap above which nothing is likely to spill.
     pub ample: u64,
+    /// About how long the search takes if nothing spills, where that has been measured.
+    pub time: Duration,
     pub spill: Option<Spill>,
     overhead: u64,
     is_lowered_by_ulimit: bool,
@@ -128,6 +132,15 @@ impl ResourceArgs {
         }
         let record = Record::new(mission, plan.weights);
         match routed.and_then(|extent| extent.with_proof(plan, &record, run)) {
+            Ok(extent) if is_exact => {
+                let least = self.allot_for(extent, cap, mission, plan)?;
+                let likely = extent.likely(mission, plan, run).unwrap_or(extent);
+                let ample = as_cap(
+                    Footprint::of(mission, plan, likely, least.threads).ample,
+                    least.overhead,
+                );
+                Ok(Allotment { ample, time: likely.time(mission, plan, least.threads), ..least })
+            }
             Ok(extent) => self.allot_for(extent, cap, mission, plan),
             // The search will stop at once, with what its checkpoint or `--from` gives.
             Err(stop) if stop.is_resumable() && !is_exact => Ok(Allotment { least: floor, ..most }),
@@ -149,10 +162,12 @@ impl ResourceArgs {
                 + size_of_val(mission.cave().words()) as u64;
             let Footprint { least, ample } = Footprint::of(mission, plan, extent, threads);
             Allotment {
+                method: extent.main_method(plan),
                 cap: cap.with_threads(threads),
                 threads,
                 least: as_cap(least, overhead),
                 ample: as_cap(ample, overhead),
+                time: Duration::ZERO,
                 spill: spill.clone(),
                 overhead,
                 is_lowered_by_ulimit: cap.with_threads(threads) < cap.wanted,

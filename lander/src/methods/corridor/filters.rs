@@ -3,22 +3,53 @@
 use engine::layered::{self, Beam, Filter, Region, Tube};
 use engine::{Cost, Halt, Run};
 
-use crate::bounds::Guide;
+use crate::bounds::{Corners, Guide, Way};
+use crate::methods::Task;
 use crate::model::{Course, State};
-use crate::wave::Tile;
-use crate::world::{Cave, SQUARE_PIXELS};
+use crate::wave::{Tile, Wave};
+use crate::world::{Cave, Jets, SQUARE_PIXELS};
 
-/// A beam's price of depth when only fuel counts.
-const FUEL_DEPTH_PRICE: u64 = 6;
+/// A beam's price of depth when only fuel counts. A row costs a quarter of a unit to regain, and a
+/// square on the way about 0.37.
+const FUEL_DEPTH_PRICE: u64 = 11;
 
-/// A beam of `width` squares, for a course whose stops come in order.
-pub fn beam<'a>(course: &'a Course, width: u32, run: &'a Run) -> Result<impl Filter + Send, Halt> {
-    // Where fuel counts, a robot that leads because it has fallen has gained less than it seems.
-    let (step, fuel) = (u64::from(course.weights.step()), u64::from(course.weights.fuel()));
-    let depth_price = FUEL_DEPTH_PRICE * fuel / (2 * step + fuel).max(1);
+/// The cheapest flight through `course` within the tiles that `filter` keeps.
+pub fn fly(
+    task: &Task,
+    course: &Course,
+    mut filter: impl Filter + Send,
+) -> Result<Option<Vec<Jets>>, Halt> {
+    let mut wave = Wave::new(course, task.options.vectors, task.run)?;
+    let goal = wave.search(&mut filter, task.run).into_result()?;
+    drop(filter);
+    goal.map(|goal| wave.jets_to(&goal, task.run)).transpose()
+}
+
+/// What steers a beam of `width` squares.
+pub fn guide<'a>(
+    course: &'a Course,
+    width: u32,
+    corners: Corners,
+    run: &'a Run,
+) -> Result<Guide<'a>, Halt> {
     let margin = width.saturating_add(Tile::SQUARES_ACROSS);
-    let guide = Guide::new(course, margin.saturating_mul(1 + u32::from(depth_price > 0)), run)?;
-    Ok(Beam::new(TileGuide { guide, depth_price }, width.into()))
+    Guide::new(course, margin.saturating_mul(1 + u32::from(depth_price(course) > 0)), corners, run)
+}
+
+/// A beam of `width` squares along `guide`.
+pub fn beam_along(guide: Guide, course: &Course, width: u32) -> Beam<impl layered::Guide + Send> {
+    Beam::new(TileGuide { guide, depth_price: depth_price(course) }, width.into())
+}
+
+/// A beam of `width` squares along the ways that are easy to fly.
+pub fn beam<'a>(course: &'a Course, width: u32, run: &'a Run) -> Result<impl Filter + Send, Halt> {
+    Ok(beam_along(guide(course, width, Corners::Avoid, run)?, course, width))
+}
+
+/// Where fuel counts, a robot that leads because it has fallen has gained less than it seems.
+fn depth_price(Course { weights, .. }: &Course) -> u64 {
+    let (step, fuel) = (u64::from(weights.step()), u64::from(weights.fuel()));
+    FUEL_DEPTH_PRICE * fuel / (2 * step + fuel).max(1)
 }
 
 struct TileGuide<'a> {
@@ -28,32 +59,40 @@ struct TileGuide<'a> {
 }
 
 impl TileGuide<'_> {
-    /// The distances to the end of the tile's squares, where they are known.
+    /// The distances to the end of the tile's squares by `way`, where they are known.
     #[inline]
-    fn distances(&self, tile: Tile) -> Result<impl Iterator<Item = u64>, Halt> {
-        let (leg, after) = (self.guide.leg(tile.stage)?, self.guide.after(tile.stage));
-        let depth = self.depth_price * tile.corner().square().y as u64 / 16;
-        let to_stop = tile.squares().filter_map(move |square| leg?.known(square));
-        Ok(to_stop.map(move |distance| after + depth + u64::from(distance)))
+    fn distances(&self, tile: Tile, way: &Way) -> Result<impl Iterator<Item = u64>, Halt> {
+        let (leg, row) = (self.guide.leg(way)?, tile.corner().square().y as u64);
+        let beyond = way.later + self.depth_price * row / 16;
+        Ok(tile.squares().filter_map(move |square| Some(beyond + u64::from(leg.known(square)?))))
     }
 }
 
 impl layered::Guide for TileGuide<'_> {
     fn distance(&self, region: Region) -> Result<Option<u64>, Halt> {
-        let extremes = |(best, worst): (u64, u64), own: u64| (own.min(best), own.max(worst));
-        let (best, worst) = self.distances(region.into())?.fold((u64::MAX, 0), extremes);
-        // In a tile that reaches across a thin wall, only the worst square is sure to be matched.
-        let is_one_room = worst <= best.saturating_add(Tile::SQUARES_ACROSS.into());
-        Ok((best <= worst).then_some(if is_one_room { best } else { worst }))
+        let (tile, mut least) = (Tile::from(region), None);
+        for way in self.guide.ways(tile.stage) {
+            let extremes = |(best, worst): (u64, u64), own: u64| (own.min(best), own.max(worst));
+            let (best, worst) = self.distances(tile, &way)?.fold((u64::MAX, 0), extremes);
+            // In a tile that reaches across a thin wall, only the worst square is sure to be matched.
+            let is_one_room = worst <= best.saturating_add(Tile::SQUARES_ACROSS.into());
+            let sure = (best <= worst).then_some(if is_one_room { best } else { worst });
+            least = least.into_iter().chain(sure).min();
+        }
+        Ok(least)
     }
 
     #[inline]
     fn is_within(&self, region: Region, distance: u64) -> Result<bool, Halt> {
-        let tile = Tile::from(region);
         // Beyond the last stop there is no telling which way is forward.
-        Ok(self.guide.after(tile.stage) <= distance
-            && (self.guide.leg(tile.stage)?.is_none()
-                || self.distances(tile)?.any(|own| own <= distance)))
+        let (tile, mut is_beyond) = (Tile::from(region), true);
+        for way in self.guide.ways(tile.stage) {
+            if way.later <= distance && self.distances(tile, &way)?.any(|own| own <= distance) {
+                return Ok(true);
+            }
+            is_beyond = false;
+        }
+        Ok(is_beyond)
     }
 
     fn forget_beyond(&mut self, distance: u64) {

@@ -10,8 +10,8 @@ use engine::anytime::{Context, Solution};
 use engine::store::PackedStore;
 use engine::{Cost, Halt, Path, Run};
 
+pub use self::scope::most_targets;
 use self::scope::{bounds_steps, packs_by_climbs};
-pub use self::scope::{most_targets, work};
 pub use self::size::{
     INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES, Size, distances_bytes, frontier_bytes,
 };
@@ -36,7 +36,8 @@ pub fn prove(
         return Err(Halt::StateLimit);
     }
     let stops = Stops::of(mission).ok_or(Halt::StateLimit)?;
-    let bound = bounds_steps(weights).then(|| StepBound::through(&stops, mission.cave(), run));
+    let bound =
+        bounds_steps(store, weights).then(|| StepBound::through(&stops, mission.cave(), run));
     let bound = bound.transpose()?;
     let steps = bound.as_ref().map_or(0, |bound| bound.steps_to_go(Stage::FIRST, mission.base()));
     context.incumbent.raise_bound(Cost::from(weights.step()) * Cost::from(steps))?;

@@ -20,9 +20,9 @@ pub fn most_targets(store: Store, weights: Weights) -> usize {
     if is_pruned { Stops::MAX_UNORDERED } else { Stages::MAX_UNORDERED }
 }
 
-/// Whether a proof bounds the steps to go. Where fuel alone counts, that is not worth its memory.
-pub fn bounds_steps(weights: Weights) -> bool {
-    weights.step() > 0 || weights.fuel() == 0
+/// Whether a proof bounds the way to go. Where fuel alone counts, only the wave gains by that.
+pub fn bounds_steps(store: Store, weights: Weights) -> bool {
+    weights.step() > 0 || weights.fuel() == 0 || matches!(store, Store::Bits | Store::Auto)
 }
 
 /// Whether a proof on the packed store makes a table of climbs, which cannot spill.

@@ -32,6 +32,8 @@ const SCANNED_SQUARE_BYTES: f64 = 17_000.0;
 
 /// What cannot spill is counted for so many times the tiles that are expected.
 const MARGIN: u64 = 3;
+/// The share of the fuel that the length of the way accounts for.
+const SEEN_BY_LENGTH: f64 = 0.3;
 /// A flight over the shortest tour, where no flight is known.
 const USUAL_DETOUR: f64 = 1.25;
 /// The share of a flight's steps beyond the shortest tour that the bound by climbs accounts for:
@@ -110,9 +112,13 @@ impl Size {
         }
         let gain = gain.map_or(SEEN_BY_CLIMBS * (limit - shortest), |gain| gain * EVENNESS);
         let so_far = limit / shortest;
-        // The bounds see only what the steps cost, and the wave has no use for one without a flight.
+        // The wave has no use for a bound without a flight, which a long proof by fuel always gets.
         let by_steps = (flight.steps * u64::from(weights.step())) as f64;
-        let seen = if is_wave && known.is_none() { 0.0 } else { by_steps };
+        let seen = match (is_wave, weights.step(), known) {
+            (true, 0, _) => SEEN_BY_LENGTH * weights.of(flight) as f64,
+            (true, _, None) => 0.0,
+            _ => by_steps,
+        };
         let sharpness = climbed_steps.map_or(1.0, |_| 1.0 + gain / shortest);
         let by_legs = seen / weights.of(flight).max(1) as f64;
         let to_go = sharpness * by_legs;
@@ -133,6 +139,12 @@ impl Size {
             flooded_tiles: tiles(by_climbs.is_some(), by_legs)?,
         };
         Ok(proof.size(ways.reach(Pace { so_far, to_go, limit }, run)?))
+    }
+
+    /// The memory that [`Size::of`] needs.
+    pub fn bytes_to_count(mission: &Mission) -> u64 {
+        let tours = Stops::of(mission).map_or(0, |stops| Tours::bytes_for(&stops) as u64);
+        (mission.targets().len() as u64 + 1) * distances_bytes(mission.cave()) + 2 * tours
     }
 
     /// The most that a proof can take, if a scan's limit is `scan_limit`. It looks at no square.
@@ -219,7 +231,7 @@ impl Proof<'_> {
         let by_squares = stops.squares().len() as u64 * distances_bytes(cave) + tours;
         let by_tiles = TileClimbs::bytes_for(climbed_tiles);
         match self.store {
-            _ if !bounds_steps(weights) => (0, 0),
+            _ if !bounds_steps(self.store, weights) => (0, 0),
             Store::Packed if packs_by_climbs(mission, weights) => {
                 // A tile has about 50 rows of squares, and a map that grows needs twice the room.
                 let rows = (cave.open_squares() as u64 * 10) << mission.targets().len();

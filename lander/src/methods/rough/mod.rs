@@ -6,7 +6,7 @@ use engine::Halt;
 
 use self::greedy::Greed;
 use super::{NoFlight, Task, corridor};
-use crate::bounds::Guide;
+use crate::bounds::{Corners, Guide};
 use crate::model::{Course, Stage, Stages};
 use crate::world::{Jets, Robot};
 
@@ -78,8 +78,14 @@ pub fn fly(task: &Task, order: &[usize]) -> Result<Rough, Halt> {
 fn fly_leg(task: &Task, course: &Course) -> Result<Option<Vec<Jets>>, Halt> {
     let (start, stop) = (course.start, course.stages.stops()[0]);
     if course.stages.landing().is_none() {
-        let distances =
-            Guide::measure_leg(start.position.square(), stop, MARGIN, course.cave, task.run)?;
+        let distances = Guide::measure_leg(
+            start.position.square(),
+            stop,
+            MARGIN,
+            Corners::Avoid,
+            course.cave,
+            task.run,
+        )?;
         let greed = Greed::for_targets(task.mission.targets().len());
         if let Some(robots) = greedy::fly_leg(course, start, (stop, &distances), greed, task.run)? {
             return course.jets_through(&[&[start], &robots[..]].concat(), Stage::FIRST).map(Some);

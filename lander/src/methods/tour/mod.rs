@@ -21,7 +21,6 @@ const FLOWN_NEIGHBOURS: usize = 4;
 /// The widths of beam, as for fewest steps, that measure a leg and that compare whole orders.
 const LEG_BEAM: u32 = 4;
 const TRIAL_BEAM: u32 = 4;
-const TRIALS: usize = 8;
 
 /// Finds orders, as indices of targets. It measures the gaps between stops when it first needs them.
 #[derive(Default)]
@@ -33,9 +32,18 @@ impl Orders {
         if task.mission.targets().len() == 1 {
             return Ok(vec![0]);
         }
+        self.quick_tour(task).map(|tour| targets_of(&tour))
+    }
+
+    /// The length of that order, in squares.
+    pub fn length(&self, task: &Task) -> Result<u64, Halt> {
+        self.quick_tour(task).map(|tour| tour.cost)
+    }
+
+    fn quick_tour(&self, task: &Task) -> Result<Tour, Halt> {
         let (seed, effort) = (task.options.seed, effort(task) / 10);
         let settings = Annealing { seed, effort, ..Annealing::default() };
-        Ok(targets_of(&anneal(self.gaps(task)?, &settings, task.run)?[0]))
+        Ok(anneal(self.gaps(task)?, &settings, task.run)?.swap_remove(0))
     }
 
     /// Flies the near pairs.
@@ -58,24 +66,29 @@ impl Orders {
         Ok(task.run.try_map(&pairs, trial_bytes(task), fly)?.into_iter().flatten().collect())
     }
 
-    /// Anneals over the cost table, and flies the best orders in a narrow beam. That counts what the
-    /// table cannot: how well the speed at each target suits the next leg.
+    /// Anneals over the cost table, with several sets of small errors so that the orders differ widely,
+    /// and flies them both ways in a narrow beam. That counts what the table cannot: how well the
+    /// speed at each target suits the next leg.
     pub fn choose(&self, task: &Task, legs: &[Leg], round: u32) -> Result<Vec<usize>, Halt> {
         if task.mission.targets().len() == 1 {
             return Ok(vec![0]);
         }
-        let seed = task.options.seed.wrapping_add(round.into());
-        let noise = if round == 0 { 0 } else { seed | 1 << 63 };
-        let table = LegCosts::new(self.gaps(task)?, legs, noise);
-        let settings = Annealing { seed, effort: effort(task), ..Annealing::default() };
-        let tours = anneal(&table, &settings, task.run)?;
+        let tables = tables_for(task.mission.targets().len());
+        let first = task.options.seed.rotate_left(32) ^ (u64::from(round) * tables);
+        let gaps = self.gaps(task)?;
+        let best_tour = |seed| {
+            let settings = Annealing { seed, effort: effort(task), chains: 2 };
+            Ok(anneal(&LegCosts::new(gaps, legs, seed), &settings, task.run)?.swap_remove(0))
+        };
+        let seeds = (0..tables).map(|table| first.wrapping_add(table));
+        let tours: Vec<Tour> = seeds.map(best_tour).collect::<Result<_, Halt>>()?;
 
         // The order of a flight that the user brought may be better than any of these.
         let brought =
             task.options.from.as_ref().filter(|_| round == 0).map(|flight| task.order_of(flight));
         let both_ways = |order: Vec<usize>| [order.clone(), order.into_iter().rev().collect()];
         let orders = brought.into_iter().chain(tours.iter().map(targets_of).flat_map(both_ways));
-        let orders = orders.unique().take(TRIALS).collect_vec();
+        let orders = orders.unique().collect_vec();
         let fly = |order: &Vec<usize>| corridor::trial(task, &task.course(order), TRIAL_BEAM);
         let costs = task.run.try_map(&orders, trial_bytes(task), fly)?;
         let best = costs.into_iter().zip(orders).min_by_key(|(cost, _)| cost.unwrap_or(Cost::MAX));
@@ -89,6 +102,11 @@ impl Orders {
         let gaps = Gaps::measure(task.mission, Corners::Avoid, task.run)?;
         Ok(self.0.get_or_init(|| gaps))
     }
+}
+
+/// The tables that are annealed in a round. Among many targets, the luck of the legs evens out.
+pub fn tables_for(targets: usize) -> u64 {
+    if targets <= 100 { 4 } else { 2 }
 }
 
 /// From 300 targets up, the effort for each falls, since it gains next to nothing there.

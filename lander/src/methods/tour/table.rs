@@ -3,6 +3,7 @@
 use engine::Cost;
 use engine::tour::CostTable;
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::bounds::Gaps;
 
@@ -60,7 +61,8 @@ impl CostTable for LegCosts<'_> {
         let cost =
             self.flown.get(&(from as u32, to as u32)).map_or_else(estimate, |&cost| cost as f64);
         let pair = (from.min(to) << 16 | from.max(to)) as u64;
-        let scrambled = (self.noise.wrapping_mul(2 * pair + 1)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let scrambled =
+            if self.noise == 0 { 0 } else { xxh3_64_with_seed(&pair.to_le_bytes(), self.noise) };
         (cost * (SCALE + (scrambled >> 56) as f64 / 128.0)) as Cost
     }
 }

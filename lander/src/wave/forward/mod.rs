@@ -7,13 +7,13 @@ mod moves;
 
 use engine::{Cost, Halt};
 
-use super::Pruning;
 use super::exchange::Part;
 use super::kernel::{Direction, TileVisit};
-use super::motion::CHANGES;
+use super::motion::{CHANGES, Motion};
 use super::scratch::Scratch;
 use super::table::{Arrivals, Deadlines, Table};
 use super::vectors::Vectors;
+use super::{Pruning, Tile};
 use crate::model::Course;
 use crate::world::{Jets, MAX_SPEED};
 
@@ -38,7 +38,7 @@ impl Direction for Forward<'_> {
             let open = table.deadlines.open_at(work.exchange.visit.cost());
             work.scratch.states.retain(|motion| open >> (motion.velocity().y + MAX_SPEED) & 1 != 0);
         }
-        if work.exchange.tile.stage == work.course.stages.done() {
+        if work.course.ends_anywhere_at(work.exchange.tile.stage) {
             work.record_arrivals(&mut table.arrivals);
             work.scratch.states.drain().for_each(drop);
             work.exchange.visit.found_goal();
@@ -53,6 +53,7 @@ impl Direction for Forward<'_> {
         }
         work.record_arrivals(&mut table.arrivals);
         work.touch_stops(vectors)?;
+        work.look_for_end(vectors);
         work.fire_jets(vectors);
         if step_cost > 0 {
             work.step(vectors, table);
@@ -68,6 +69,17 @@ impl TileVisit<'_, '_> {
         let now = arrivals.promptness(self.exchange.visit.cost());
         for &motion in self.scratch.states.members() {
             arrivals.record(motion, now);
+        }
+    }
+
+    #[inline(always)]
+    fn look_for_end(&mut self, vectors: impl Vectors) {
+        let (Course { end, stages, .. }, tile) = (self.course, self.exchange.tile);
+        if let Some(end) = end.filter(|end| tile == Tile::holding(end.position, stages.done())) {
+            let plane = self.scratch.states.get(Motion::of(end.velocity));
+            if vectors.any(vectors.and(plane, tile.only(end.position))) {
+                self.exchange.visit.found_goal();
+            }
         }
     }
 
