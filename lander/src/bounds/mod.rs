@@ -6,8 +6,10 @@ mod distances;
 pub mod fuel;
 mod gaps;
 mod guide;
+mod lanes;
 mod run_up;
 mod steps;
+mod strip;
 mod tours;
 mod window;
 

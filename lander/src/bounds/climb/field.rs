@@ -26,12 +26,12 @@ impl<const COLUMNS: i32, const ROWS: i32> Field<COLUMNS, ROWS> {
 
     #[inline]
     pub fn record(&mut self, &Reached { steps, strip, lanes, .. }: &Reached) {
-        let Position { x: left, y: top } = strip.corner();
-        let mut any = lanes.iter().fold(0, |any, rows| any | rows);
+        let Position { x: left, y: top } = strip.corner(SQUARE_PIXELS);
+        let mut any = lanes.rows();
         while any != 0 {
             let down = any.trailing_zeros() as i32 / ROWS * ROWS;
             let mask = ((1 << ROWS) - 1) << down;
-            let new = lanes.map(|rows| if rows & mask == 0 { NEVER } else { steps });
+            let new = lanes.each_speed().map(|rows| if rows & mask == 0 { NEVER } else { steps });
             for column in left / COLUMNS..=(left + SQUARE_PIXELS - 1) / COLUMNS {
                 let patch = Self::patch(Position { x: column * COLUMNS, y: top + down });
                 let known = self.0.entry(patch).or_insert([NEVER; _]);

@@ -1,17 +1,17 @@
 //! Spreads the easier robot through one stage, a step at a time.
 
-use std::array::from_fn;
-
 use engine::memory::map_bytes;
 use engine::{Halt, Run};
 use rustc_hash::FxHashMap;
 
 use super::allowance::{Allowance, Loan};
 use super::jumps::{Barred, Jumps};
-use super::strip::{Lanes, NO_LANES, Stone, Strip, Time, is_empty, moved};
+use super::walls::Walls;
+use crate::bounds::lanes::{Lanes, Time, lane};
+use crate::bounds::strip::Strip;
 use crate::bounds::{Exit, StepBound};
 use crate::model::UNREACHABLE;
-use crate::world::{Cave, Square, Velocity};
+use crate::world::{Cave, MAX_SPEED, SQUARE_PIXELS, Square, Velocity};
 
 const NO_CELL: u32 = u32::MAX;
 
@@ -30,12 +30,12 @@ impl Seed {
     #[inline]
     pub fn new(steps: u16, strip: Strip, lanes: &Lanes, rows: u64) -> Seed {
         let first_row = rows.trailing_zeros() as u8;
-        let rows = from_fn(|lane| ((lanes[lane] & rows) >> first_row) as u32);
+        let rows = lanes.each_speed().map(|own| ((own & rows) >> first_row) as u32);
         Seed { steps, strip, first_row, rows }
     }
 
     fn lanes(&self) -> Lanes {
-        from_fn(|lane| u64::from(self.rows[lane]) << self.first_row)
+        Lanes::by_speed(|speed| u64::from(self.rows[lane(speed)]) << self.first_row)
     }
 }
 
@@ -67,8 +67,8 @@ impl Reached<'_> {
         let near = (0..(u32::BITS - near.leading_zeros()) as usize)
             .filter(move |exit| near >> exit & 1 != 0);
         near.filter_map(move |exit| {
-            let rows = strip.touching(stops[exits[exit].stop]);
-            let is_touched = lanes.iter().any(|lane| lane & rows != 0);
+            let rows = strip.rows_touching(stops[exits[exit].stop], SQUARE_PIXELS);
+            let is_touched = lanes.rows() & rows != 0;
             is_touched.then(|| (exit, Seed::new(steps, strip, lanes, rows)))
         })
     }
@@ -87,7 +87,7 @@ struct Cell {
     closing: u32,
     exits: u32,
     seen: Lanes,
-    stone: Stone,
+    walls: Walls,
     barred: Barred,
 }
 
@@ -99,9 +99,7 @@ impl<const ID: usize> Front<ID> {
     fn merge(&mut self, cells: &mut [Cell], cell: u32, lanes: &Lanes) {
         let place = &mut cells[cell as usize].places[ID];
         match self.0.get_mut(*place as usize) {
-            Some((owner, known)) if *owner == cell => {
-                known.iter_mut().zip(lanes).for_each(|(known, rows)| *known |= rows)
-            }
+            Some((owner, known)) if *owner == cell => known.add(lanes),
             _ => {
                 *place = self.0.len() as u32;
                 self.0.push((cell, *lanes));
@@ -167,7 +165,7 @@ impl<'a> Flood<'a> {
             }
             if crossing.time == Time::Backward {
                 for (cell, lanes) in &mut self.moved.0 {
-                    *lanes = self.cells[*cell as usize].stone.origins(lanes);
+                    *lanes = self.cells[*cell as usize].walls.origins(lanes);
                 }
             }
             while let [seed, rest @ ..] = seeds
@@ -195,20 +193,20 @@ impl<'a> Flood<'a> {
     ) -> Result<(), Halt> {
         for place in 0..self.moved.0.len() {
             let (cell, ref lanes) = self.moved.0[place];
-            let Cell { strip, seen, stone, exits, .. } = &mut self.cells[cell as usize];
-            let fresh: Lanes = from_fn(|lane| lanes[lane] & stone.open & !seen[lane]);
-            if is_empty(&fresh) {
+            let Cell { strip, seen, walls, exits, .. } = &mut self.cells[cell as usize];
+            let fresh = lanes.within(walls.open).without(seen);
+            if fresh.is_empty() {
                 continue;
             }
-            seen.iter_mut().zip(&fresh).for_each(|(seen, rows)| *seen |= rows);
+            seen.add(&fresh);
             visit(Reached { steps, strip: *strip, lanes: &fresh, near: *exits })?;
             let [above, here, below] = &match time {
-                Time::Forward => moved(&stone.moves(&fresh), Time::Forward),
-                Time::Backward => moved(&fresh, Time::Backward),
+                Time::Forward => walls.moves(&fresh).moved(Time::Forward),
+                Time::Backward => fresh.moved(Time::Backward),
             };
             self.lifted.merge(&mut self.cells, cell, here);
             for (side, lanes) in [above, below].into_iter().enumerate() {
-                if !is_empty(lanes) {
+                if !lanes.is_empty() {
                     let cell = self.neighbour(cell, side)?;
                     self.lifted.merge(&mut self.cells, cell, lanes);
                 }
@@ -235,8 +233,8 @@ impl<'a> Flood<'a> {
                         self.moved.merge(&mut self.cells, next, lanes);
                     } else {
                         let mut lanes = *lanes;
-                        let [rise, .., fall] = &mut lanes;
-                        (*rise, *fall) = (*rise & !barred[0], *fall & !barred[1]);
+                        *lanes.at_mut(-MAX_SPEED) &= !barred[0];
+                        *lanes.at_mut(MAX_SPEED) &= !barred[1];
                         self.moved.merge(&mut self.cells, next, &lanes);
                     }
                 }
@@ -261,12 +259,13 @@ impl<'a> Flood<'a> {
         let by = |exit: &Exit| distances[exit.stop].saturating_add(exit.beyond);
         let rest = crossing.exits.iter().map(by).fold(UNREACHABLE, u32::min);
         let closing = (u32::from(crossing.most_steps) + 1).saturating_sub(rest);
-        (cell.flood, cell.closing) = (self.floods, if cell.stone.open == 0 { 0 } else { closing });
+        (cell.flood, cell.closing) = (self.floods, if cell.walls.open == 0 { 0 } else { closing });
         if cell.closing > 0 {
-            let is_touched = |exit: &Exit| cell.strip.touching(stops[exit.stop]) != 0;
+            let is_touched =
+                |exit: &Exit| cell.strip.rows_touching(stops[exit.stop], SQUARE_PIXELS) != 0;
             let exits = crossing.exits.iter().rev();
             cell.exits = exits.fold(0, |exits, exit| exits << 1 | u32::from(is_touched(exit)));
-            cell.seen = NO_LANES;
+            cell.seen = Lanes::EMPTY;
         }
     }
 
@@ -277,7 +276,7 @@ impl<'a> Flood<'a> {
             return Ok(neighbours[side]);
         }
         let (right, down) = [(0, -1), (0, 1), (-1, 0), (1, 0)][side];
-        let neighbour = self.cell(strip.offset(right, down))?;
+        let neighbour = self.cell(Strip { cell: strip.cell + right, band: strip.band + down })?;
         self.cells[cell as usize].neighbours[side] = neighbour;
         Ok(neighbour)
     }
@@ -295,7 +294,8 @@ impl<'a> Flood<'a> {
             self.distances.reserve_exact(more * stops);
         }
         self.distances.extend((0..stops).map(|stop| {
-            let distances = strip.squares().map(|square| self.by_squares.distance(stop, square));
+            let distances =
+                strip.squares(SQUARE_PIXELS).map(|square| self.by_squares.distance(stop, square));
             distances.fold(UNREACHABLE, u32::min)
         }));
         self.cells.push(Cell {
@@ -305,8 +305,8 @@ impl<'a> Flood<'a> {
             flood: 0,
             closing: 0,
             exits: 0,
-            seen: NO_LANES,
-            stone: Stone::around(strip, self.cave),
+            seen: Lanes::EMPTY,
+            walls: Walls::around(strip, self.cave),
             barred: Barred::in_strip(strip, self.cave, self.jumps),
         });
         self.index.insert(strip, cell as u32);

@@ -1,8 +1,9 @@
 //! The jumps between two stones that the easier robot is denied, because the real one has no run-up.
 
-use super::strip::{Strip, Time};
+use crate::bounds::lanes::Time;
 use crate::bounds::run_up::may_jump;
-use crate::world::Cave;
+use crate::bounds::strip::Strip;
+use crate::world::{Cave, SQUARE_PIXELS};
 
 /// Which jumps between two stones that meet at a corner the easier robot may make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +25,10 @@ pub struct Barred {
 impl Barred {
     pub fn in_strip(strip: Strip, cave: &Cave, jumps: Jumps) -> Barred {
         let mut barred = Barred::default();
-        let stones =
-            strip.squares().filter(|&square| jumps == Jumps::WithRunUp && !cave.is_open(square));
-        for stone in stones.filter(|stone| Strip::holding(stone.corner()) == strip) {
+        let stones = strip
+            .squares(SQUARE_PIXELS)
+            .filter(|&square| jumps == Jumps::WithRunUp && !cave.is_open(square));
+        for stone in stones.filter(|stone| Strip::holding(stone.corner(), SQUARE_PIXELS) == strip) {
             let row = strip.row(stone.corner());
             for (right, down) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
                 let (beside, over) = (stone.offset(right, 0), stone.offset(0, down));

@@ -13,7 +13,7 @@ mod field;
 mod flood;
 mod jumps;
 mod passes;
-mod strip;
+mod walls;
 
 use engine::memory::Reservation;
 use engine::{Cost, Halt, Run};
@@ -22,7 +22,7 @@ use self::allowance::Allowance;
 use self::field::{BySpeed, Field, NEVER};
 pub use self::jumps::Jumps;
 use self::passes::{Fields, Passes};
-use self::strip::lane;
+use super::lanes::lane;
 use super::{Legs, StepBound, Tours};
 use crate::model::{Stage, Stages, StepsToGo, UNREACHABLE};
 use crate::world::{Cave, Mission, Position, Robot, SQUARE_PIXELS, Square, Weights};

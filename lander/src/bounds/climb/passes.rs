@@ -11,10 +11,11 @@ use super::allowance::{Allowance, Loan};
 use super::field::Field;
 use super::flood::{Crossing, Flood, Reached, Seed};
 use super::jumps::Jumps;
-use super::strip::{HEIGHT, NO_LANES, Strip, Time, lane};
+use crate::bounds::lanes::{HEIGHT, Lanes, Time};
+use crate::bounds::strip::Strip;
 use crate::bounds::{Exit, Legs, StepBound, Tours};
 use crate::model::{Touched, UNREACHABLE};
-use crate::world::{Cave, Robot, Square};
+use crate::world::{Cave, Robot, SQUARE_PIXELS, Square};
 
 /// Sets are dealt to the threads in about so many shares.
 const SHARES: usize = 256;
@@ -88,8 +89,8 @@ impl<'a> Passes<'a> {
         Robot { position, velocity }: Robot,
         tours: &Tours,
     ) -> Result<Arrivals<'a>, Halt> {
-        let (strip, mut lanes) = (Strip::holding(position), NO_LANES);
-        lanes[lane(velocity.y)] = u64::MAX;
+        let (strip, mut lanes) = (Strip::holding(position, SQUARE_PIXELS), Lanes::EMPTY);
+        *lanes.at_mut(velocity.y) = u64::MAX;
         let seed = Seed::new(0, strip, &lanes, strip.row(position));
         let base = self.by_squares.stops().squares().len() - 1;
         let mut gates = vec![self.gate(Touched::NONE, base, vec![seed])?];
@@ -213,8 +214,8 @@ impl<'a> Passes<'a> {
 
 /// Every state that touches `stop`, at no steps.
 fn touches_of(stop: Square) -> Vec<Seed> {
-    let seed = |strip: Strip| Seed::new(0, strip, &[u64::MAX; _], strip.touching(stop));
-    Strip::all_touching(stop).map(seed).collect()
+    let seed = |(strip, rows)| Seed::new(0, strip, &Lanes::FULL, rows);
+    Strip::touching(stop, SQUARE_PIXELS).map(seed).collect()
 }
 
 impl Arrivals<'_> {

@@ -12,8 +12,8 @@ use engine::{Halt, Run};
 use rustc_hash::FxHashMap;
 
 use super::gears::{Gearbox, MAX_PRICE};
-use super::lanes::{HEIGHT, Lanes};
-use super::strip::{Stone, Strip};
+use crate::bounds::lanes::{HEIGHT, Lanes, Time};
+use crate::bounds::strip::{Stone, Strip};
 use crate::world::{Cave, Mission};
 
 /// Work waits in a ring, for the present fuel and for all that one step's jets can add.
@@ -196,7 +196,7 @@ impl<'a> Flood<'a> {
                     }
                 }
             }
-            let moved = moves.moved();
+            let moved = moves.moved(Time::Forward);
             for (down, lanes) in (-1..2).zip(&moved) {
                 if lanes.is_empty() {
                     continue;

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::lanes::Lanes;
+use crate::bounds::lanes::Lanes;
 use crate::world::{Jets, MAX_SPEED, Rules, Velocity};
 
 /// No change of gear costs more.

@@ -13,10 +13,10 @@ use itertools::{Itertools, iproduct};
 
 use super::flood::{Flood, Robots, Watcher};
 use super::gears::{Gear, Gearbox, credit};
-use super::lanes::{Lanes, lane, speeds};
 use super::length::{Lengths, PIXELS_PER_FUEL, Surplus, whole_fuel};
-use super::strip::{REACH, Strip, Touches};
 use crate::bounds::Gaps;
+use crate::bounds::lanes::{Lanes, lane, speeds};
+use crate::bounds::strip::{REACH, Strip, Touches};
 use crate::world::{MAX_SPEED, Mission, Position, Velocity};
 
 /// Added to each leg of the table, since one can sell more than it spends.

@@ -12,8 +12,8 @@ use std::sync::{LazyLock, OnceLock};
 use engine::tour::CostTable;
 use engine::{Cost, Halt, Run};
 
-use super::strip::REACH;
 use crate::bounds::Gaps;
+use crate::bounds::strip::REACH;
 use crate::world::{Jets, MAX_SPEED, Robot, SQUARE_PIXELS, Square, Velocity};
 
 /// The most toll that a unit of fuel pays for in the long run.

@@ -9,11 +9,9 @@
 mod choice;
 mod flood;
 mod gears;
-mod lanes;
 mod legs;
 mod length;
 mod sets;
-mod strip;
 
 pub use choice::Choice;
 pub use flood::{Flood, Robots, Watcher};

@@ -10,9 +10,9 @@ use itertools::{Itertools, iproduct};
 
 use super::flood::{Flood, Robots, Watcher};
 use super::gears::Gearbox;
-use super::lanes::Lanes;
-use super::strip::{Strip, Touches};
 use crate::bounds::Gaps;
+use crate::bounds::lanes::Lanes;
+use crate::bounds::strip::{Strip, Touches};
 use crate::world::{Mission, Square};
 
 /// The touches of a stop are told apart up to this much fuel above the first. Dearer ones, which

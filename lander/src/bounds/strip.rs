@@ -33,10 +33,30 @@ impl Strip {
         let Position { x, y } = stop.corner();
         let [first, last] =
             [-REACH, REACH].map(|by| Strip::holding(Position { x: x + by, y: y + by }, cell_width));
-        iproduct!(first.cell..=last.cell, first.band..=last.band).map(move |(cell, band)| {
-            let above = |y: i32| ((1_u128 << (y - band * HEIGHT).clamp(0, HEIGHT)) - 1) as u64;
-            (Strip { cell, band }, above(y + REACH + 1) & !above(y - REACH))
-        })
+        let strips = iproduct!(first.cell..=last.cell, first.band..=last.band);
+        let strips = strips.map(|(cell, band)| Strip { cell, band });
+        strips.map(move |strip| (strip, strip.rows_touching(stop, cell_width)))
+    }
+
+    /// The rows in which a robot may touch `stop`.
+    #[inline]
+    pub fn rows_touching(self, stop: Square, cell_width: i32) -> u64 {
+        let (own, Position { x, y }) = (self.corner(cell_width), stop.corner());
+        let above = |y: i32| ((1_u128 << (y - own.y).clamp(0, HEIGHT)) - 1) as u64;
+        let is_beside = own.x <= x + REACH && x - REACH < own.x + cell_width;
+        if is_beside { above(y + REACH + 1) & !above(y - REACH) } else { 0 }
+    }
+
+    /// The squares along its left edge.
+    pub fn squares(self, cell_width: i32) -> impl Iterator<Item = Square> {
+        let Position { x, y } = self.corner(cell_width);
+        let [first, last] = [y, y + HEIGHT - 1].map(|y| Position { x, y }.square());
+        (first.y..=last.y).map(move |y| Square { y, ..first })
+    }
+
+    /// The row of a `position` that is in it.
+    pub fn row(self, position: Position) -> u64 {
+        1 << (position.y - self.band * HEIGHT)
     }
 }
 

@@ -11,6 +11,13 @@ const LAST: usize = Velocity::SPAN - 1;
 #[derive(Clone, Copy)]
 pub struct Lanes([u64; Velocity::SPAN]);
 
+/// Whether time runs from the start or from the goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Time {
+    Forward,
+    Backward,
+}
+
 #[inline(always)]
 pub fn lane(speed: i32) -> usize {
     (speed + MAX_SPEED) as usize
@@ -38,6 +45,16 @@ impl Lanes {
     #[inline(always)]
     pub fn at(&self, speed: i32) -> u64 {
         self.0[lane(speed)]
+    }
+
+    #[inline(always)]
+    pub fn at_mut(&mut self, speed: i32) -> &mut u64 {
+        &mut self.0[lane(speed)]
+    }
+
+    #[inline(always)]
+    pub fn each_speed(&self) -> [u64; Velocity::SPAN] {
+        self.0
     }
 
     /// The rows that are there at any speed.
@@ -119,14 +136,20 @@ impl Lanes {
         }
     }
 
-    /// After the move: in the rows above, in these, and in those below.
+    /// After the move, or before it: in the rows above, in these, and in those below.
     #[inline(always)]
-    pub fn moved(&self) -> [Lanes; 3] {
-        [
-            Lanes::by_speed(|speed| if speed < 0 { self.at(speed) << (HEIGHT + speed) } else { 0 }),
-            Lanes::by_speed(|speed| shifted(self.at(speed), speed)),
-            Lanes::by_speed(|speed| if speed > 0 { self.at(speed) >> (HEIGHT - speed) } else { 0 }),
-        ]
+    pub fn moved(&self, time: Time) -> [Lanes; 3] {
+        let mut parts = [Lanes::EMPTY; 3];
+        for speed in speeds() {
+            let (rows, down) = (self.at(speed), if time == Time::Forward { speed } else { -speed });
+            *parts[1].at_mut(speed) = shifted(rows, down);
+            match down {
+                ..0 => *parts[0].at_mut(speed) = rows << (HEIGHT + down),
+                1.. => *parts[2].at_mut(speed) = rows >> (HEIGHT - down),
+                0 => {}
+            }
+        }
+        parts
     }
 }
 
