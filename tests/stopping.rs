@@ -108,6 +108,16 @@ fn keep_going_ends_only_with_a_proof_or_a_stop() {
 }
 
 #[test]
+fn targets_too_crowded_for_a_proof_are_no_failure_of_the_default() {
+    let row = format!("24 3\n\nO {}\n\n", "+".repeat(18));
+    let report = json(&lander().args(["solve", "-", "--json"]).write_stdin(row).assert().success());
+    assert_eq!(
+        (&report["status"], &report["stop_reason"]),
+        (&"feasible".into(), &"finished".into())
+    );
+}
+
+#[test]
 fn a_flight_that_does_not_complete_the_mission_is_no_start() {
     let run = lander()
         .args(["solve", "maps/example.txt", "--from", "-"])

@@ -25,8 +25,10 @@ const MOST_PRUNING: u64 = 10_000;
 /// No proof that prunes nothing is faster.
 const MOST_WORK_A_SECOND: u64 = 15_000;
 
-/// The seconds of one core that `auto` gives to a proof, after its first rung and before its last.
-const PATIENCE: [u64; 2] = [3, 60];
+/// The seconds of one core that `auto` gives to a proof, after the first rung and near the last.
+const PATIENCE: [u64; 2] = [3, 40];
+/// Beyond these targets, counting a proof takes longer than the rungs, so it waits for all of them.
+const QUICK_TO_COUNT: usize = 12;
 
 /// Above this height, each thread of a scan can need over 32 MiB.
 const TALL_SQUARES: i32 = 1_100;
@@ -56,6 +58,8 @@ pub struct Schedule {
     rules: Rules,
     targets: usize,
     open_squares: usize,
+    /// That of a proof that prunes nothing.
+    work: u64,
 }
 
 impl Schedule {
@@ -68,7 +72,16 @@ impl Schedule {
         let (rules, targets) = (mission.rules(), mission.targets().len());
         let (ladder, open_squares) =
             (Ladder::new(mission, weights, &options), mission.cave().open_squares());
-        Schedule { options, weights, store, ladder, rules, targets, open_squares }
+        Schedule {
+            options,
+            weights,
+            store,
+            ladder,
+            rules,
+            targets,
+            open_squares,
+            work: exact::work(mission),
+        }
     }
 
     pub fn round(&self, round: u32) -> Vec<Phase> {
@@ -110,23 +123,19 @@ impl Schedule {
     /// Whether a proof could take more than a moment.
     pub fn may_be_long(&self) -> bool {
         let is_scalar = matches!(self.store, Store::Packed | Store::Hash);
-        let is_pruned = self.weights.fuel() == 0;
-        self.work()
+        let is_steps_only = self.weights.fuel() == 0;
+        self.work
             > if is_scalar {
                 SMALL_WORK
-            } else if is_pruned {
+            } else if is_steps_only {
                 SLOW_BEAM_WORK
             } else {
                 SURE_WORK
             }
     }
 
-    fn work(&self) -> u64 {
-        (self.open_squares as u64).saturating_mul(2_u64.saturating_pow(self.targets as u32))
-    }
-
     fn is_proof_sure(&self) -> bool {
-        self.work()
+        self.work
             <= match self.store {
                 Store::Bits if self.weights == Weights::STEPS && self.targets <= 3 => {
                     SURE_PRUNED_WORK
@@ -138,7 +147,7 @@ impl Schedule {
 
     fn first_round(&self) -> Vec<Phase> {
         let rest = match self.options.method {
-            Method::Auto if !self.is_proof_sure() => self.climb(),
+            Method::Auto if !self.is_proof_sure() => self.by_ladder(),
             Method::Auto | Method::Exact => self.proof(),
             Method::Corridor => self.corridor(),
             Method::Improve => self.improvement(),
@@ -152,11 +161,16 @@ impl Schedule {
         if self.options.from.is_some() { vec![] } else { vec![Phase::EstimateOrder, Phase::Rough] }
     }
 
-    fn climb(&self) -> Vec<Phase> {
+    fn by_ladder(&self) -> Vec<Phase> {
         let ([first, second, third, last], width) = (self.ladder.rungs(), self.ladder.width);
         let [soon, late] = PATIENCE.map(|seconds| Vec::from_iter(self.proof_within(seconds)));
-        let bound = vec![Phase::BoundTour];
-        let mut phases = [self.start(), first, soon, second, third, bound, late, last].concat();
+        let (start, bound) = (self.start(), vec![Phase::BoundTour]);
+        let mut phases = match self.targets {
+            // With one target, the bound takes as long as the first three rungs.
+            1 => [start, first, soon, second, third, bound, late, last].concat(),
+            ..=QUICK_TO_COUNT => [start, first, soon, bound, second, third, late, last].concat(),
+            _ => [start, first, bound, second, third, last, late].concat(),
+        };
         phases.extend(self.options.from.is_some().then_some(Phase::Tube { width }));
         // Unless it is asked for, the packed store gains too little over windows for its time.
         phases.extend((self.options.store == Store::Packed).then_some(Phase::PackedTube { width }));
@@ -203,7 +217,7 @@ impl Schedule {
 
     /// A flight comes first, to prune by and to show after a stop. The longer the proof, the better.
     fn proof(&self) -> Vec<Phase> {
-        let (work, is_scan) = (self.work(), self.store == Store::Scan);
+        let (work, is_scan) = (self.work, self.store == Store::Scan);
         // A flight's cost also sets the scan's lanes and rules out dear hits.
         let prunes = match self.store {
             Store::Scan => self.weights != Weights::FUEL,
@@ -238,7 +252,7 @@ impl Schedule {
         let pruning = if self.weights.step() > 0 { MOST_PRUNING } else { 1 };
         let fields = self.open_squares as u64 * (self.targets as u64 + 1);
         let has_hope = self.targets <= exact::most_targets(self.store, self.weights)
-            && (self.work() / pruning).max(fields / PRUNING) / MOST_WORK_A_SECOND <= seconds;
+            && (self.work / pruning).max(fields / PRUNING) / MOST_WORK_A_SECOND <= seconds;
         has_hope.then_some(Phase::ProveWithin { store: self.store, seconds })
     }
 
@@ -289,6 +303,6 @@ mod tests {
             Some(Phase::ProveWithin { seconds, .. }) => Some(seconds),
             _ => None,
         };
-        assert_eq!([1, 7, 8].map(patience), [None, Some(7_680), Some(15_360)]);
+        assert_eq!([1, 7, 8].map(patience), [None, Some(5_120), Some(10_240)]);
     }
 }

@@ -1,8 +1,9 @@
 //! The searches that lead from no flight to a near-optimal one. Each rung takes about three times
 //! as long as all those before it, so a stop at any moment wastes little.
 
-use super::corridor::{self, Effort, MOST_UNORDERED};
+use super::corridor::{self, Effort};
 use super::{Options, Phase};
+use crate::model::Stages;
 use crate::world::{Mission, Rules, Weights};
 
 /// The width of beam, as for fewest steps, that finds a flight to keep.
@@ -20,7 +21,7 @@ const LAST_TILES: [u64; 2] = [400, 6_400];
 /// Up to this length, one window sees every order of a short tour, and a table has nothing to add.
 const ONE_WINDOW_SQUARES: u64 = 400;
 /// Beyond these targets, a table and a wide repair would take hours.
-const MANY_TARGETS: usize = 1_000;
+const MOST_FOR_TABLE: usize = 1_000;
 
 /// The rungs for one mission.
 #[derive(Clone, Debug)]
@@ -61,10 +62,11 @@ impl Ladder {
         }
         let (first, last) = (self.tiles(FIRST_TILES), self.last_tiles());
         let repair = |tiles, passes| vec![Phase::Repair(self.tour(tiles, passes))];
-        if self.targets > MANY_TARGETS {
+        if self.targets > MOST_FOR_TABLE {
             return [repair(first / 2, 1), Vec::new(), Vec::new(), repair(first, 1)];
         }
-        let is_one_window = self.targets <= MOST_UNORDERED && self.route <= ONE_WINDOW_SQUARES;
+        let is_one_window =
+            self.targets <= Stages::MAX_UNORDERED && self.route <= ONE_WINDOW_SQUARES;
         let [second, third] = if is_one_window {
             [repair(4 * first, 1), repair((4 * first).midpoint(last) / 2 + 1, 1)]
         } else {
@@ -106,8 +108,11 @@ impl Ladder {
     }
 
     fn tour(&self, tiles: u32, passes: u32) -> Effort {
-        let targets =
-            if self.targets <= MOST_UNORDERED { self.targets as u32 } else { WINDOW_TARGETS };
+        let targets = if self.targets <= Stages::MAX_UNORDERED {
+            self.targets as u32
+        } else {
+            WINDOW_TARGETS
+        };
         Effort { steps: TOUR_STEPS, targets, width: self.width, tiles, passes }
     }
 

@@ -47,7 +47,8 @@ impl Extent {
 
     /// The same as if pruning left nothing of `plan`'s proof, if a first flight decides its size.
     pub fn hoping(self, plan: &Plan) -> Extent {
-        let hopes = is_pruned(plan) && plan.schedule.sure_phases().any(|phase| phase.is_proof());
+        let hopes =
+            is_sized_by_flight(plan) && plan.schedule.sure_phases().any(|phase| phase.is_proof());
         if hopes { Extent { proof: Some(exact::Size::default()), ..self } } else { self }
     }
 
@@ -138,7 +139,7 @@ impl Extent {
         let may_prove =
             |phase: &Phase| matches!(phase, Phase::ProveWithin { .. } | Phase::Prove { .. });
         let Some(proof) = phases.iter().position(may_prove) else { return Ok(self) };
-        if is_pruned(plan) && record.method().is_none() {
+        if is_sized_by_flight(plan) && record.method().is_none() {
             // Later rungs gain little, and take most of the time. So does a rough flight in a maze.
             let rung = phases.iter().position(|phase| matches!(phase, Phase::Repair(_)));
             let end = rung.map_or(proof, |rung| proof.min(rung + 1));
@@ -149,13 +150,16 @@ impl Extent {
         }
         let task = &Task { mission: record.mission, weights, options, run };
         let size = || exact::Size::of(task, store, record.score());
-        let proof = record.no_flight().map_or_else(size, |_| Ok(exact::Size::default()))?;
-        Ok(Extent { proof: Some(proof), ..self })
+        let is_over = record.no_flight().is_some() || record.is_optimal();
+        match if is_over { Ok(exact::Size::default()) } else { size() } {
+            Err(Halt::StateLimit) => Ok(self),
+            proof => Ok(Extent { proof: Some(proof?), ..self }),
+        }
     }
 }
 
 /// Whether a known flight decides the size of a proof.
-fn is_pruned(Plan { schedule, weights }: &Plan) -> bool {
+fn is_sized_by_flight(Plan { schedule, weights }: &Plan) -> bool {
     schedule.store == Store::Scan || weights.step() > 0 && schedule.store != Store::Hash
 }
 

@@ -6,11 +6,11 @@ use engine::store::HashStore;
 
 use super::{Extent, Plan};
 use crate::methods::auto::Schedule;
-use crate::methods::corridor::{Effort, MOST_UNORDERED};
+use crate::methods::corridor::Effort;
 use crate::methods::exact::{INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES};
 use crate::methods::improve::{WINDOW_STATES, states_for};
 use crate::methods::{Phase, Store, corridor, exact};
-use crate::model::State;
+use crate::model::{Stages, State};
 use crate::scan::{Prices, Setting, Size};
 use crate::wave::{Tile, Wave};
 use crate::world::{Mission, Score, Weights};
@@ -158,7 +158,7 @@ impl<'a> Sizes<'a> {
 
     fn repair(&self, effort: Effort) -> Footprint {
         let Sizes { threads, tiles, stops, steps, field, wave, extent, .. } = *self;
-        let (targets, sets) = (stops - 1, 1 << (stops - 1).min(MOST_UNORDERED as u64));
+        let (targets, sets) = (stops - 1, 1 << (stops - 1).min(Stages::MAX_UNORDERED as u64));
         let most_live = if targets > 1 { u64::MAX } else { extent.tiles_in_beam(effort.width) };
         let live = most_live.min(effort.tiles.into()).min(tiles * sets);
         let length =

@@ -179,13 +179,13 @@ impl<'a> Solver<'a> {
                 }
             }
             (Phase::ProveWithin { store, seconds }, _) => {
-                match exact::Size::of(task, store, known) {
-                    Ok(size) if size.time <= Duration::from_secs(seconds) => {
-                        *record.method.lock() = Some((Method::Exact, store));
-                        self.prove(task, store, Some(size), context)?
+                match self.prove_within(task, store, Duration::from_secs(seconds), context) {
+                    // More than a proof can number is no failure of a run that did not ask for one.
+                    Err(Halt::StateLimit) => *record.method.lock() = memo.method,
+                    Err(Halt::Memory) if task.options.keep_going => {
+                        *record.method.lock() = memo.method
                     }
-                    Ok(_) | Err(Halt::StateLimit) => {}
-                    Err(halt) => return Err(halt),
+                    ended => ended?,
                 }
             }
             (Phase::Prove { store }, _) => {
@@ -249,6 +249,21 @@ impl<'a> Solver<'a> {
                 self.prove(task, store, None, &Context::new(&self.record.incumbent, task.run))
             }
         }
+    }
+
+    fn prove_within(
+        &self,
+        task: &Task,
+        store: Store,
+        patience: Duration,
+        context: &Context<Best>,
+    ) -> Result<(), Halt> {
+        let size = exact::Size::of(task, store, context.seed.as_ref().map(|best| best.score))?;
+        if size.time > patience {
+            return Ok(());
+        }
+        *self.record.method.lock() = Some((Method::Exact, store));
+        self.prove(task, store, Some(size), context)
     }
 
     fn prove(

@@ -167,7 +167,7 @@ impl Report {
             // The default limit is the disk's, and a full disk is the system's failure.
             Some(halt @ Halt::SpillLimit { .. }) if !has_spill_limit => Err(Failure::system(halt)),
             Some(halt @ Halt::Memory) => {
-                let advice = "raise --memory, and see that there is a --spill-dir";
+                let advice = "raise --memory to the least that --dry-run names, and see that there is a --spill-dir";
                 Err(Failure::new(by_result, anyhow!("{halt}: {advice}")))
             }
             Some(Halt::StateLimit) => {

@@ -11,7 +11,7 @@ use engine::{Cost, Halt};
 use self::filters::fly;
 pub use self::prices::width_like;
 use self::prices::{are_hits_prohibitive, wave_courses};
-pub use self::repair::{Effort, MOST_UNORDERED, repair};
+pub use self::repair::{Effort, repair};
 pub use self::stretches::{is_wave_enough, narrow_tube, tube_radius};
 use super::Task;
 use super::task::Flown;

@@ -11,8 +11,6 @@ use crate::methods::task::Flown;
 use crate::model::{Course, Stage, Stages};
 use crate::world::{Flight, Jets, Robot, Square, Weights};
 
-/// The most targets in a window that may change places.
-pub const MOST_UNORDERED: usize = 14;
 /// The width to which a crowded beam may narrow, as for fewest steps.
 const LEAST_WIDTH: u32 = 2;
 
@@ -109,7 +107,7 @@ fn shortcut(
 fn course_of<'a>(window: &[Moment], whole: &Course<'a>, base: Square) -> Course<'a> {
     let (first, last) = (&window[0], &window[window.len() - 1]);
     let mut stops: Vec<Square> = window[1..].iter().flat_map(|at| &at.touched).copied().collect();
-    let unordered = stops.iter().filter(|&&stop| stop != base).count().min(MOST_UNORDERED);
+    let unordered = stops.iter().filter(|&&stop| stop != base).count();
     let end = (!last.is_last).then_some(last.robot);
     // This one shows the beam the way.
     stops.extend(end.map(|end| end.position.square()));

@@ -10,8 +10,8 @@ use engine::anytime::{Context, Solution};
 use engine::store::PackedStore;
 use engine::{Cost, Halt, Path, Run};
 
-pub use self::scope::most_targets;
 use self::scope::{bounds_steps, packs_by_climbs};
+pub use self::scope::{most_targets, work};
 pub use self::size::{
     INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES, Size, distances_bytes, frontier_bytes,
 };

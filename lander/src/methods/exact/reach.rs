@@ -112,6 +112,14 @@ impl<'a> Ways<'a> {
         Ok(Some(limit))
     }
 
+    /// The sets of stops on the tours that are at most so many `steps` longer than the shortest.
+    pub fn sets_near_shortest(&self, steps: u32) -> usize {
+        let limit = f64::from(self.tours()[0].shortest()) + f64::from(steps);
+        let is_entered =
+            |&set: &Touched| self.is_entered(set, Pace { so_far: 1.0, to_go: 1.0, limit });
+        (0..self.by_squares.stops().all().0).map(Touched).filter(is_entered).count()
+    }
+
     /// What a proof at `pace` reaches.
     pub fn reach(&self, pace: Pace, run: &Run) -> Result<Reach, Halt> {
         let sets = (0..self.by_squares.stops().all().0).map(Touched);

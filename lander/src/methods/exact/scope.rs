@@ -7,17 +7,17 @@ use crate::world::{Mission, Weights};
 /// Up to this work, the packed store makes a table of climbs: about 100 MiB at most.
 const CLIMB_TABLE_WORK: u64 = 100_000;
 
-/// The open squares times the sets of targets, if each set can have a stage.
-pub fn work(mission: &Mission) -> Option<u64> {
-    let targets = mission.targets().len();
-    (targets <= Stages::MAX_UNORDERED).then(|| (mission.cave().open_squares() as u64) << targets)
+/// The open squares times the sets of targets.
+pub fn work(mission: &Mission) -> u64 {
+    let sets = 2_u64.saturating_pow(mission.targets().len() as u32);
+    sets.saturating_mul(mission.cave().open_squares() as u64)
 }
 
 /// The most targets in a proof on `store`. Only the wave can leave sets of them without a stage, and
 /// only a price on steps rules any out.
 pub fn most_targets(store: Store, weights: Weights) -> usize {
-    let is_pruned = matches!(store, Store::Bits | Store::Auto) && weights.step() > 0;
-    if is_pruned { Stops::MAX_UNORDERED } else { Stages::MAX_UNORDERED }
+    let rules_out_sets = matches!(store, Store::Bits | Store::Auto) && weights.step() > 0;
+    if rules_out_sets { Stops::MAX_UNORDERED } else { Stages::MAX_UNORDERED }
 }
 
 /// Whether a proof bounds the way to go. Where fuel alone counts, only the wave gains by that.
@@ -27,5 +27,5 @@ pub fn bounds_steps(store: Store, weights: Weights) -> bool {
 
 /// Whether a proof on the packed store makes a table of climbs, which cannot spill.
 pub fn packs_by_climbs(mission: &Mission, weights: Weights) -> bool {
-    weights.step() > 0 && work(mission).is_some_and(|work| work <= CLIMB_TABLE_WORK)
+    weights.step() > 0 && work(mission) <= CLIMB_TABLE_WORK
 }

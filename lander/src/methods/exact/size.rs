@@ -81,7 +81,7 @@ struct Proof<'a> {
 
 impl Size {
     /// For the proof on `store` that prunes by the score of a `known` flight. It fails with
-    /// [`Halt::StateLimit`] if there can be no such proof.
+    /// [`Halt::StateLimit`] if there can be no such proof, or if it is too large to count.
     pub fn of(task: &Task, store: Store, known: Option<Score>) -> Result<Size, Halt> {
         let Task { mission, weights, run, .. } = *task;
         let (cave, targets) = (mission.cave(), mission.targets().len());
@@ -97,6 +97,11 @@ impl Size {
         let legs = flooded.map_or(Ok(None), |steps| guiding_legs(task, &by_squares, steps))?;
         let ways = Ways::new(cave, &by_squares, legs, run)?;
         let Some(shortest) = ways.shortest() else { return Ok(Size::default()) };
+
+        // Among crowded targets nearly every order ties, and the count would be as slow as a proof.
+        if ways.sets_near_shortest(targets as u32 / 3) > 1 << Stages::MAX_UNORDERED {
+            return Err(Halt::StateLimit);
+        }
 
         let priced = known.filter(|_| weights.step() > 0);
         let usual = (shortest * USUAL_DETOUR) as u64;
