@@ -84,3 +84,10 @@ fn a_dear_wall_hit_gives_no_worse_than_a_prohibitive_one() {
         assert!(dear <= prohibitive, "seed {seed}: {dear} against {prohibitive}");
     }
 }
+
+#[test]
+fn a_thin_wall_does_not_pass_a_robot_off_as_the_leader() {
+    let recipe = Recipe { width: 120, height: 60, targets: 9, seed: 104, style: Style::Maze };
+    // The optimum is 951. A beam that takes such a leader dies, and leaves 994.
+    assert!(cost(&recipe.generate().unwrap(), Weights::STEPS, by(Method::Improve)) <= 970);
+}

@@ -11,8 +11,8 @@ const FINAL_BEAM: u32 = 16;
 /// The steps in a window with one target, and in one with several.
 const LONE_STEPS: u32 = 400;
 const TOUR_STEPS: u32 = 1_500;
-/// The targets in an average window of a long tour.
-const WINDOW_TARGETS: u32 = 12;
+/// The legs in an average window of a long tour.
+const WINDOW_LEGS: u32 = 13;
 /// The tiles in the beam of a tour's first repair, by fuel. Steps need half as many.
 const FIRST_TILES: u32 = 100;
 /// The tiles of its last repair times its length in squares, if that is within `LAST_TILES`.
@@ -51,11 +51,11 @@ impl Ladder {
     pub fn rungs(&self) -> [Vec<Phase>; 4] {
         let narrow = |for_steps| self.beam_like(for_steps).min(self.width);
         if self.targets == 1 {
-            // Windows gain sooner and in parallel, but only a whole beam can find another route.
+            // Windows gain sooner and in parallel, but only long ones can find another route.
             return [
-                Phase::Repair(self.lone(narrow(4), LONE_STEPS)),
-                Phase::Beam { width: narrow(6) },
-                Phase::Repair(self.lone(narrow(9), 3 * LONE_STEPS / 2)),
+                Phase::Repair(self.lone(narrow(3), LONE_STEPS)),
+                Phase::Repair(self.lone(narrow(6), 2 * LONE_STEPS)),
+                Phase::Beam { width: narrow(9) },
                 Phase::Beam { width: self.width },
             ]
             .map(|phase| vec![phase]);
@@ -72,7 +72,15 @@ impl Ladder {
         } else {
             [self.new_order(0).into(), Vec::new()]
         };
-        [repair(first, 1), second, third, repair(last, 2)]
+        // In a maze, the best order by steps may be far from the shortest. A short tour can afford to look.
+        let is_narrow = self.targets <= Stages::MAX_UNORDERED && first < FIRST_TILES;
+        let width = self.width.saturating_mul(if is_narrow { 3 } else { 1 });
+        [
+            repair(first, 1),
+            second,
+            third,
+            vec![Phase::Repair(Effort { width, ..self.tour(last, 2) })],
+        ]
     }
 
     /// Anneals an order for `round`, and flies it.
@@ -104,16 +112,13 @@ impl Ladder {
 
     fn lone(&self, width: u32, steps: u32) -> Effort {
         let tiles = width.saturating_mul(width).max(FIRST_TILES);
-        Effort { steps, targets: 1, width, tiles, passes: 1 }
+        Effort { steps, legs: 1, width, tiles, passes: 1 }
     }
 
     fn tour(&self, tiles: u32, passes: u32) -> Effort {
-        let targets = if self.targets <= Stages::MAX_UNORDERED {
-            self.targets as u32
-        } else {
-            WINDOW_TARGETS
-        };
-        Effort { steps: TOUR_STEPS, targets, width: self.width, tiles, passes }
+        let is_whole = self.targets <= Stages::MAX_UNORDERED;
+        let legs = if is_whole { self.targets as u32 + 1 } else { WINDOW_LEGS };
+        Effort { steps: TOUR_STEPS, legs, width: self.width, tiles, passes }
     }
 
     fn last_tiles(&self) -> u32 {

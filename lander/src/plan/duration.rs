@@ -35,7 +35,7 @@ impl Extent {
         let by_tile = steps * TILE_MICROS * if is_mixed { 2.0 } else { 1.0 };
         let beam = |width| by_tile * self.tiles_in_beam(width) as f64;
         let repair = |effort: Effort| {
-            let is_whole = effort.targets as usize == targets && f64::from(effort.steps) >= steps;
+            let is_whole = effort.legs as usize > targets && f64::from(effort.steps) >= steps;
             let passes = if is_whole { 1 } else { effort.passes };
             by_tile * self.tiles_in_repair(effort, targets) as f64 * f64::from(passes)
         };

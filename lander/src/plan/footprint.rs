@@ -161,8 +161,7 @@ impl<'a> Sizes<'a> {
         let (targets, sets) = (stops - 1, 1 << (stops - 1).min(Stages::MAX_UNORDERED as u64));
         let most_live = if targets > 1 { u64::MAX } else { extent.tiles_in_beam(effort.width) };
         let live = most_live.min(effort.tiles.into()).min(tiles * sets);
-        let length =
-            (extent.route * u64::from(effort.targets) / targets).clamp(1, effort.steps.into());
+        let length = (extent.route * u64::from(effort.legs) / stops).clamp(1, effort.steps.into());
         // A tile stays in the beam for eight squares of the way or more.
         let passed = (length * live / 8).min(tiles * sets);
         let index = live

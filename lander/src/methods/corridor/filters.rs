@@ -37,8 +37,15 @@ pub fn guide<'a>(
 }
 
 /// A beam of `width` squares along `guide`.
-pub fn beam_along(guide: Guide, course: &Course, width: u32) -> Beam<impl layered::Guide + Send> {
-    Beam::new(TileGuide { guide, depth_price: depth_price(course) }, width.into())
+pub fn beam_along<'a>(
+    guide: Guide<'a>,
+    course: &Course<'a>,
+    width: u32,
+) -> Beam<impl layered::Guide + Send> {
+    Beam::new(
+        TileGuide { guide, cave: course.cave, depth_price: depth_price(course) },
+        width.into(),
+    )
 }
 
 /// A beam of `width` squares along the ways that are easy to fly.
@@ -54,6 +61,7 @@ fn depth_price(Course { weights, .. }: &Course) -> u64 {
 
 struct TileGuide<'a> {
     guide: Guide<'a>,
+    cave: &'a Cave,
     /// What a row of depth counts as, in 16ths of a square.
     depth_price: u64,
 }
@@ -71,8 +79,13 @@ impl TileGuide<'_> {
 impl layered::Guide for TileGuide<'_> {
     fn distance(&self, region: Region) -> Result<Option<u64>, Halt> {
         let (tile, mut least) = (Tile::from(region), None);
+        let open_squares = tile.squares().filter(|&square| self.cave.is_open(square)).count();
         for way in self.guide.ways(tile.stage) {
             let extremes = |(best, worst): (u64, u64), own: u64| (own.min(best), own.max(worst));
+            // The robot may be on a side of a thin wall that is beyond the leg's reach.
+            if self.distances(tile, &way)?.count() < open_squares {
+                continue;
+            }
             let (best, worst) = self.distances(tile, &way)?.fold((u64::MAX, 0), extremes);
             // In a tile that reaches across a thin wall, only the worst square is sure to be matched.
             let is_one_room = worst <= best.saturating_add(Tile::SQUARES_ACROSS.into());

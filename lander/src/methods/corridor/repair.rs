@@ -19,8 +19,8 @@ const LEAST_WIDTH: u32 = 2;
 pub struct Effort {
     /// The most steps in a window.
     pub steps: u32,
-    /// The targets in an average window, if that makes it shorter.
-    pub targets: u32,
+    /// The legs in an average window, if that makes it shorter.
+    pub legs: u32,
     /// The width of the beam, in squares.
     pub width: u32,
     /// The most tiles in it, which sets its time.
@@ -54,8 +54,11 @@ pub fn repair(
     let Flown { course, _memory, .. } = task.flown(flight)?;
     let states = moments(&course, flight.jets());
     let mut path = Path { cost: cost_of(&course, &states), states };
-    let by_targets = flight.jets().len() * effort.targets as usize / task.mission.targets().len();
-    let moves = by_targets.min(effort.steps as usize);
+    let (steps, legs) = (flight.jets().len(), task.mission.targets().len() + 1);
+    let longest =
+        (steps * effort.legs as usize).div_ceil(legs).clamp(1, effort.steps.max(1) as usize);
+    // Windows of one length keep the threads equally busy.
+    let moves = steps.div_ceil(steps.div_ceil(longest).max(1));
     let passes = Passes { moves, bytes: effort.window_bytes(), most: effort.passes as usize };
     improve_by(
         |window| shortcut(task, &course, window, effort),
