@@ -169,6 +169,9 @@ impl Schedule {
             // With one target, the bound takes as long as the first three rungs.
             1 => [start, first, soon, second, third, bound, late, last].concat(),
             ..=QUICK_TO_COUNT => [start, first, soon, bound, second, third, late, last].concat(),
+            _ if self.weights.fuel() == 0 => {
+                [start, bound, first, second, third, last, late].concat()
+            }
             _ => [start, first, bound, second, third, last, late].concat(),
         };
         phases.extend(self.options.from.is_some().then_some(Phase::Tube { width }));

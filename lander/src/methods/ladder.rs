@@ -72,9 +72,12 @@ impl Ladder {
         } else {
             [self.new_order(0).into(), Vec::new()]
         };
-        // In a maze, the best order by steps may be far from the shortest. A short tour can afford to look.
-        let is_narrow = self.targets <= Stages::MAX_UNORDERED && first < FIRST_TILES;
-        let width = self.width.saturating_mul(if is_narrow { 3 } else { 1 });
+        let width = match (self.is_by_steps(), self.targets <= Stages::MAX_UNORDERED) {
+            (false, _) => self.width,
+            // In a maze, the best order may be far from the shortest. A short tour can afford to look.
+            (true, true) => self.width.saturating_mul(3),
+            (true, false) => self.width - self.width / 3,
+        };
         [
             repair(first, 1),
             second,
@@ -126,6 +129,10 @@ impl Ladder {
     }
 
     fn tiles(&self, by_fuel: u32) -> u32 {
-        if self.weights.step() >= self.weights.fuel() { by_fuel / 2 } else { by_fuel }
+        if self.is_by_steps() { by_fuel / 2 } else { by_fuel }
+    }
+
+    fn is_by_steps(&self) -> bool {
+        self.weights.step() >= self.weights.fuel()
     }
 }

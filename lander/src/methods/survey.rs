@@ -38,7 +38,7 @@ fn cut_off(task: &Task, corners: Corners) -> Result<Option<Square>, Halt> {
 }
 
 /// Bounds the steps by the shortest tour that there could be through all the stops, and the fuel by
-/// an easier robot. No flight depends on this, so a shortage only makes it weaker.
+/// an easier robot. No search depends on this, so a shortage only makes it weaker.
 pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
     let Task { mission, weights, run, .. } = *task;
     let (counts_steps, counts_fuel) = (weights.step() > 0, weights.fuel() > 0);

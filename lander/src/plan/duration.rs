@@ -54,7 +54,7 @@ impl Extent {
             // Narrow passages stall its greedy searches.
             Phase::Rough => 20.0 * steps / self.openness.max(0.1),
             Phase::MeasureLegs => 4.5 * trial,
-            Phase::ChooseOrder { .. } => 2.0 * tour::tables_for(targets) as f64 * trial,
+            Phase::ChooseOrder { .. } => 2.0 * tour::tables_for(targets, *weights) as f64 * trial,
             Phase::Beam { width } | Phase::Tube { width } => beam(width),
             Phase::FlyOrder { width, effort } => beam(width) + repair(effort),
             Phase::Repair(effort) => repair(effort),

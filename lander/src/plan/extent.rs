@@ -19,6 +19,8 @@ use crate::world::{Cave, Mission};
 pub struct Extent {
     /// The length of a flight, in squares.
     pub(super) route: u64,
+    /// In a passage one square high, the robot may crawl a pixel a step.
+    pub(super) steps_a_square: u64,
     /// The share of the squares around a stop that a robot can soon reach.
     pub(super) openness: f64,
     /// `None` if nothing is known of what a proof prunes.
@@ -34,6 +36,7 @@ impl Extent {
         let straight = (cave.width() + cave.height()) as u64 * stops.isqrt();
         Extent {
             route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64),
+            steps_a_square: 10,
             openness: 1.0,
             proof: None,
             is_thorough: false,
@@ -130,7 +133,12 @@ impl Extent {
                 distance == RADIUS
             })?;
         }
-        Ok(Extent { route, openness: f64::from(reached) / f64::from(all), ..self })
+        Ok(Extent {
+            route,
+            steps_a_square: 2,
+            openness: f64::from(reached) / f64::from(all),
+            ..self
+        })
     }
 
     fn pruned(self, plan: &Plan, record: &Record, run: &Run) -> Result<Extent, Halt> {

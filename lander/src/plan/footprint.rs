@@ -19,13 +19,12 @@ const MIB: u64 = 1 << 20;
 const PAGE: u64 = PAGE_BYTES as u64;
 /// Pages that must be in RAM for any search to move.
 const LEAST_PAGES: u64 = 8 * MIB;
-/// In a passage one square high, the robot may crawl a pixel a step.
-const STEPS_A_SQUARE: u64 = 10;
 
 // For each step of a flight: its copies and the index of the way back, and its states where it is
-// searched around.
+// searched around or repaired.
 const FLIGHT_BYTES: u64 = 50;
 const STATES_BYTES: u64 = 150;
+const MOMENT_BYTES: u64 = 80;
 /// The pages that a beam keeps for the way back, for each square of the route.
 const BEAM_PAGE_BYTES: u64 = 10_000;
 /// The pages for each tile in a beam, with its batches and the tiles that wait to be freed.
@@ -99,7 +98,7 @@ impl<'a> Sizes<'a> {
             open_squares,
             tiles: Tile::count_in(cave).min(open_squares),
             stops,
-            steps: (extent.route * STEPS_A_SQUARE).max(given_steps),
+            steps: (extent.route * extent.steps_a_square).max(given_steps),
             field: exact::distances_bytes(cave),
             wave: threads * (Wave::THREAD_BYTES as u64 + 8 * PAGE) + 2 * MIB,
         }
@@ -170,7 +169,7 @@ impl<'a> Sizes<'a> {
         let guide = (stops * field).min(4 * field + ORDERS_BYTES) + sets * targets.min(16) * 8;
         let windows = threads.min(extent.route.div_ceil(length).max(1));
         let pages = extent.tiles_in_repair(effort, targets as usize).min(live) * TILE_PAGES * PAGE;
-        let fixed = guide + wave + index + steps * STATES_BYTES;
+        let fixed = guide + wave + index + steps * MOMENT_BYTES;
         Footprint::new(fixed, windows * pages + (windows - 1) * wave)
     }
 

@@ -14,7 +14,7 @@ use super::{Task, corridor};
 use crate::bounds::{Corners, Distances, Gaps};
 use crate::model::{Course, Stages};
 use crate::wave::Wave;
-use crate::world::{Robot, Velocity};
+use crate::world::{Robot, Velocity, Weights};
 
 /// The legs between each stop and this many nearest are flown, both ways.
 const FLOWN_NEIGHBOURS: usize = 4;
@@ -73,7 +73,7 @@ impl Orders {
         if task.mission.targets().len() == 1 {
             return Ok(vec![0]);
         }
-        let tables = tables_for(task.mission.targets().len());
+        let tables = tables_for(task.mission.targets().len(), task.weights);
         let first = task.options.seed.rotate_left(32) ^ (u64::from(round) * tables);
         let gaps = self.gaps(task)?;
         let best_tour = |seed| {
@@ -104,9 +104,9 @@ impl Orders {
     }
 }
 
-/// The tables that are annealed in a round. Among many targets, the luck of the legs evens out.
-pub fn tables_for(targets: usize) -> u64 {
-    if targets <= 100 { 4 } else { 2 }
+/// The tables that are annealed in a round. Luck matters most by fuel, and evens out among many targets.
+pub fn tables_for(targets: usize, weights: Weights) -> u64 {
+    if targets <= 100 && weights.fuel() > 0 { 4 } else { 2 }
 }
 
 /// From 300 targets up, the effort for each falls, since it gains next to nothing there.
