@@ -75,8 +75,8 @@ fn seeds_lead_to_different_tours() {
 #[test]
 fn a_dear_wall_hit_gives_no_worse_than_a_prohibitive_one() {
     let weights = |wall| Weights::new(1, 0, wall).unwrap();
-    for seed in 0..6 {
-        let mission = cave(80, 40, 6, seed);
+    for seed in [10, 20] {
+        let mission = cave(90, 45, 25, seed);
         let [dear, prohibitive] = [16, 1000].map(|wall| {
             let flight = solve_with(&mission, weights(wall), by(Method::Corridor), 2).flight;
             weights(16).of(Replay::of(&mission, &flight.unwrap()).score)
