@@ -264,3 +264,18 @@ fn a_run_that_is_killed_does_not_lose_the_rest() {
     assert_eq!(sweep.wait().unwrap().code(), Some(1));
     assert_eq!(column(&read_json(&rows), "status"), json!(["skipped", "failed", "skipped"]));
 }
+
+#[test]
+fn a_trace_that_a_spreadsheet_has_saved_gives_the_same_chart() {
+    let folder = crate::support::disk_folder();
+    let chart = folder.path().join("chart.svg");
+    let clean = "seconds,resident_bytes,spilled_bytes,frontier_bytes\n0.5,7,0,0\n";
+    let saved = "Seconds; resident_bytes;spilled_bytes;frontier_bytes\n;;;\n0.5; 7;0;0\n \n";
+    let charts = [clean, saved, &saved.replace(';', "\t")].map(|trace| {
+        let mut draw = lander();
+        draw.args(["sweep", "--draw-trace", "-", "--chart"]).arg(&chart);
+        draw.write_stdin(trace).assert().success();
+        std::fs::read(&chart).unwrap()
+    });
+    assert!(charts[1] == charts[0] && charts[2] == charts[0]);
+}

@@ -69,15 +69,20 @@ fn read_samples(file: impl Read) -> anyhow::Result<Vec<Sample>> {
     let mut bytes = Vec::new();
     PlainText::new(file).take(MAX_BYTES).read_to_end(&mut bytes)?;
     ensure!((bytes.len() as u64) < MAX_BYTES, "it is larger than {}", ByteSize(MAX_BYTES));
-    let text = String::from_utf8_lossy(&bytes);
+    // No cell of a trace has a separator in it, so a spreadsheet's can stand for commas.
+    let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase().replace([';', '\t'], ",");
     let is_header = |line: &str| line.contains("seconds") && line.contains("resident_bytes");
     let title_lines = text.lines().position(is_header).unwrap_or(0);
-    // A title's lines are only emptied, so that a fault keeps its line number.
+    let is_blank = |line: &str| line.chars().all(|letter| letter == ',' || letter.is_whitespace());
+    // Such lines are only emptied, so that a fault keeps its line number.
     let table: String = (text.split_inclusive('\n').enumerate())
-        .map(|(above, line)| if above < title_lines { "\n" } else { line })
+        .map(|(above, line)| if above < title_lines || is_blank(line) { "\n" } else { line })
         .collect();
-    let samples: Vec<Sample> =
-        csv::Reader::from_reader(table.as_bytes()).deserialize().collect::<Result<_, _>>()?;
+    let samples: Vec<Sample> = csv::ReaderBuilder::new()
+        .trim(csv::Trim::All)
+        .from_reader(table.as_bytes())
+        .deserialize()
+        .collect::<Result<_, _>>()?;
     ensure!(!samples.is_empty(), "it has no rows");
     let is_timely = |sample: &Sample| (0.0..MAX_SECONDS).contains(&sample.seconds);
     ensure!(samples.iter().all(is_timely), "it has an impossible time");
