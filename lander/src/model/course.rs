@@ -65,13 +65,7 @@ impl<'a> Course<'a> {
 
     /// The start, and the state after each of `jets`.
     pub fn states_after(&self, jets: &[Jets]) -> Vec<State> {
-        let mut states = vec![self.start_state()];
-        for (step, &jets) in jets.iter().enumerate() {
-            states.push(
-                self.stages.after(states[step].stage, states[step].robot.step(jets, self.cave)),
-            );
-        }
-        states
+        self.costs_along(jets).map(|(state, _)| state).collect()
     }
 
     /// The same, each with the cost so far.

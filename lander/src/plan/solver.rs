@@ -174,8 +174,9 @@ impl<'a> Solver<'a> {
             (Phase::Rough, _) => self.fly_rough(task, &memo.order)?,
             (Phase::Beam { width }, seed) => drop(self.fly_beam(task, &memo.order, width, seed)?),
             (Phase::FlyOrder { width, effort }, seed) => {
-                if let Some(flight) = self.fly_beam(task, &memo.order, width, seed)? {
-                    corridor::repair(task, &flight, effort, on_gain)?
+                let flown = self.fly_beam(task, &memo.order, width, seed)?;
+                if let Some(own) = flown.and_then(|flight| record.replayed(&flight)) {
+                    corridor::repair(task, &own.flight, effort, on_gain)?
                 }
             }
             (Phase::ProveWithin { store, seconds }, _) => {
@@ -234,7 +235,7 @@ impl<'a> Solver<'a> {
                 jets = corridor::tube(task, &known, width)?;
             }
         }
-        let flight = jets.and_then(|jets| self.record.replayed(&jets.into()).map(|own| own.flight));
+        let flight = jets.map(Flight::from);
         flight.clone().map_or(Ok(()), |flight| self.record.offer(flight)).map(|()| flight)
     }
 

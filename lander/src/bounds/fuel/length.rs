@@ -13,11 +13,14 @@ use engine::tour::CostTable;
 use engine::{Cost, Halt, Run};
 
 use crate::bounds::Gaps;
+use crate::bounds::lanes::lane;
 use crate::bounds::strip::REACH;
-use crate::world::{Jets, MAX_SPEED, Robot, SQUARE_PIXELS, Square, Velocity};
+use crate::world::{Jets, Robot, SQUARE_PIXELS, Square, Velocity};
 
 /// The most toll that a unit of fuel pays for in the long run.
 pub const PIXELS_PER_FUEL: i64 = 40;
+
+static TO_ANY_VELOCITY: LazyLock<Surplus> = LazyLock::new(|| Surplus::until(|_| Some(0)));
 
 /// No flight from one robot to the other burns less, if it takes at least `moves` to get from the
 /// square of one to that of the other with [`Corners::Cut`](crate::bounds::Corners::Cut).
@@ -36,10 +39,10 @@ pub fn between(from: Robot, to: Robot, moves: u32) -> u32 {
 #[inline]
 pub fn to_go(square: Square, home: Square, moves: u32, legs: u32) -> [u32; Velocity::SPAN] {
     static BY_SPEED: LazyLock<[i64; Velocity::SPAN]> = LazyLock::new(|| {
-        let (surplus, mut least) = (Surplus::until(|_| Some(0)), [i64::MAX; _]);
+        let mut least = [i64::MAX; _];
         for velocity in (0..Velocity::COUNT).map(Velocity::from_index) {
-            let least = &mut least[(velocity.y + MAX_SPEED) as usize];
-            *least = surplus.from(velocity).min(*least);
+            let least = &mut least[lane(velocity.y)];
+            *least = TO_ANY_VELOCITY.from(velocity).min(*least);
         }
         least
     });
@@ -60,7 +63,7 @@ pub fn by_length(gaps: &Gaps, run: &Run) -> Result<u64, Halt> {
 
 fn round_trip(length: i64) -> u64 {
     // The last touch may be below the start.
-    whole_fuel(length - i64::from(REACH) + Surplus::until(|_| Some(0)).from(Velocity::ZERO))
+    whole_fuel(length - i64::from(REACH) + TO_ANY_VELOCITY.from(Velocity::ZERO))
 }
 
 /// The least pixels between the touches of two stops.

@@ -81,12 +81,14 @@ impl layered::Guide for TileGuide<'_> {
         let (tile, mut least) = (Tile::from(region), None);
         let open_squares = tile.squares().filter(|&square| self.cave.is_open(square)).count();
         for way in self.guide.ways(tile.stage) {
-            let extremes = |(best, worst): (u64, u64), own: u64| (own.min(best), own.max(worst));
+            let tally = |(best, worst, known): (u64, u64, usize), own: u64| {
+                (own.min(best), own.max(worst), known + 1)
+            };
+            let (best, worst, known) = self.distances(tile, &way)?.fold((u64::MAX, 0, 0), tally);
             // The robot may be on a side of a thin wall that is beyond the leg's reach.
-            if self.distances(tile, &way)?.count() < open_squares {
+            if known < open_squares {
                 continue;
             }
-            let (best, worst) = self.distances(tile, &way)?.fold((u64::MAX, 0), extremes);
             // In a tile that reaches across a thin wall, only the worst square is sure to be matched.
             let is_one_room = worst <= best.saturating_add(Tile::SQUARES_ACROSS.into());
             let sure = (best <= worst).then_some(if is_one_room { best } else { worst });

@@ -48,10 +48,6 @@ const MOST_FLOODED: usize = 1_000_000;
 /// What a proof is expected to take. It follows from the input and the known flight alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Size {
-    /// The tiles that it enters, over all stages.
-    pub tiles: u64,
-    /// The most that it has entered and not left behind.
-    pub live_tiles: u64,
     /// The memory that cannot spill, the threads' own aside. It errs on the high side.
     pub fixed_bytes: u64,
     /// The memory that can.
@@ -200,8 +196,6 @@ impl Proof<'_> {
         };
         let (needed, optional) = self.bound_bytes();
         Size {
-            tiles,
-            live_tiles,
             fixed_bytes: fixed_bytes + needed,
             page_bytes: page_bytes + optional,
             scan_thread_bytes,
