@@ -1,6 +1,6 @@
 //! A toy state space that the tests share: a graph with listed edges.
 
-use engine::{Cost, Link, Linked, Numbered, Problem};
+use engine::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -21,6 +21,18 @@ impl Graph {
         (2..60_usize)
             .prop_flat_map(move |nodes| prop::collection::vec(edges(nodes), nodes))
             .prop_map(Graph::new)
+    }
+
+    /// The same graph with bounds of these percentages of the true costs, which are admissible but
+    /// seldom consistent. Where no goal can be reached, an odd one gives [`DEAD_END`].
+    pub fn with_bounds(mut self, percents: &[u64]) -> Graph {
+        let bound = |(node, &percent)| match self.cost_from(node) {
+            Some(cost) => (u128::from(cost) * u128::from(percent) / 100) as Cost,
+            None if percent % 2 == 1 => DEAD_END,
+            None => percent,
+        };
+        self.bounds = (0..self.edges.len()).zip(percents).map(bound).collect();
+        self
     }
 
     /// The true cost from `node`, by `pathfinding`.

@@ -9,6 +9,7 @@ mod layered;
 mod limits;
 mod memory;
 mod partitioned;
+mod questions;
 mod resuming;
 mod tour;
 mod two_bit;

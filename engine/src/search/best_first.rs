@@ -4,11 +4,35 @@ use std::hash::Hash;
 
 use crate::outcome::add_costs;
 use crate::search::store::{HashStore, Store};
-use crate::{Cost, Halt, Outcome, Path, Problem, Run};
+use crate::{Cost, Halt, Outcome, Path, Problem, Run, Search};
 
-/// Finds a cheapest path by [`best_first`] on a new [`HashStore`].
+impl<P: Problem<State: Hash + Eq>> Search<'_, P> {
+    /// Finds a cheapest path by A*, on one thread and in RAM. It asks the least of a state, and
+    /// stops with [`Halt::Memory`] at the cap.
+    ///
+    /// ```
+    /// use engine::{Run, Search, from_fn};
+    ///
+    /// let doubling = from_fn(1, |&n| [(n + 1, 1), (2 * n, 1)], |&n| n == 21);
+    /// let outcome = Search::new(&doubling).starting_at([3, 5]).best_first(&Run::default());
+    /// assert_eq!(outcome.into_result()?.unwrap().states, [5, 10, 20, 21]);
+    /// # Ok::<(), engine::Halt>(())
+    /// ```
+    pub fn best_first(&self, run: &Run) -> Outcome<Path<P::State>> {
+        best_first(self.problem, &mut self.hash_store(run), run)
+    }
+
+    /// A store with this search's starts and cost limit.
+    pub(crate) fn hash_store(&self, run: &Run) -> HashStore<P::State> {
+        let mut store = HashStore::new(run).cheaper_than(self.cost_limit);
+        store.start_at(self.starts());
+        store
+    }
+}
+
+/// Finds a cheapest path by [`Search::best_first`].
 pub fn solve<P: Problem<State: Hash + Eq>>(problem: &P, run: &Run) -> Outcome<Path<P::State>> {
-    best_first(problem, &mut HashStore::new(run), run)
+    Search::new(problem).best_first(run)
 }
 
 /// Finds a cheapest path from `problem`'s start to a goal, keeping the states in `store`.

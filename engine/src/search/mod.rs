@@ -2,6 +2,7 @@
 
 pub mod best_first;
 pub mod builder;
+pub mod from_fn;
 pub mod layered;
 pub mod moves;
 pub mod partitioned;

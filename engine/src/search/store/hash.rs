@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::Store;
 use super::chunked::CHUNK_LEN;
 use super::index::{Index, Vacancy};
-use super::nodes::Nodes;
+use super::nodes::{NO_PARENT, Nodes};
 use crate::hashing::mixed_hash;
 use crate::memory::{Reservation, Watch};
 use crate::outcome::add_costs;
@@ -26,6 +26,7 @@ pub struct HashStore<S> {
     queue: BTreeMap<Cost, VecDeque<u32>>,
     queue_capacity: usize,
     offers: Vec<Offer<S>>,
+    is_seeded: bool,
     current: u32,
     current_cost: Cost,
     lower_bound: Cost,
@@ -54,7 +55,8 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             queue: BTreeMap::new(),
             queue_capacity: 0,
             offers: Vec::new(),
-            current: 0,
+            is_seeded: false,
+            current: NO_PARENT,
             current_cost: 0,
             lower_bound: 0,
             cost_limit: DEAD_END,
@@ -65,6 +67,13 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             memory: Reservation::empty(run.budget()),
             watch: Watch::default(),
         }
+    }
+
+    /// Begins at all of `starts`, in place of the problem's own.
+    pub(crate) fn start_at(&mut self, starts: impl IntoIterator<Item = S>) {
+        let offer = |state| Offer { hash: mixed_hash(&state), state, cost: 0 };
+        self.offers.extend(starts.into_iter().map(offer));
+        self.is_seeded = true;
     }
 
     /// Looks only for paths that cost less than `limit`, or stops with [`Halt::CostLimit`].
@@ -203,8 +212,9 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
 impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     fn seed(&mut self, problem: &P) {
-        let state = problem.start();
-        self.offers.push(Offer { hash: mixed_hash(&state), state, cost: 0 });
+        if !self.is_seeded {
+            self.start_at([problem.start()]);
+        }
     }
 
     #[inline]

@@ -4,11 +4,14 @@ use super::chunked::Chunked;
 use crate::Cost;
 use crate::system::prefetch;
 
+/// The parent of a start.
+pub(super) const NO_PARENT: u32 = u32::MAX;
+
 const LOW_BITS: u32 = 15;
 /// Marks a node that has been expanded at its present cost.
 const CLOSED: u16 = 1 << LOW_BITS;
 
-/// One column a field, so that nothing is padded. Node 0 is the start.
+/// One column a field, so that nothing is padded.
 pub(super) struct Nodes<S> {
     states: Chunked<S>,
     parents: Chunked<u32>,
@@ -101,9 +104,9 @@ impl<S: Clone> Nodes<S> {
         std::mem::replace(low, *low | CLOSED) & CLOSED == 0
     }
 
-    /// The states from `last` back to the start.
+    /// The states from `last` back to a start.
     pub fn states_from(&self, last: u32) -> impl Iterator<Item = &S> {
-        let parent = |&node: &u32| (node != 0).then(|| self.parents[node]);
+        let parent = |&node: &u32| Some(self.parents[node]).filter(|&parent| parent != NO_PARENT);
         std::iter::successors(Some(last), parent).map(|node| &self.states[node])
     }
 }
