@@ -27,11 +27,11 @@ pub use improve::{Estimate, Improvable, Passes, Shortcut, Windows, improve, impr
 pub use outcome::{Halt, Outcome, Path};
 pub use problem::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
 pub use run::{Progress, Run};
+pub use search::astar::{Storable, partitioned_search, partitioned_search_cheaper_than};
 pub use search::best_first::{best_first, solve};
 pub use search::builder::Search;
 pub use search::from_fn::{FromFn, Successor, from_fn};
 pub use search::moves::Named;
-pub use search::partitioned::{partitioned_search, partitioned_search_cheaper_than};
 pub use search::{layered, store};
 pub use snapshot::Resumable;
 pub use trace::Trace;

@@ -44,6 +44,11 @@ impl<'a> Encoder<'a> {
         items.try_for_each(|item| write(self, item))
     }
 
+    /// At most a page of them.
+    pub(crate) fn bytes(&mut self, bytes: &[u8]) -> Result<(), Halt> {
+        write_block(self.writer, bytes)
+    }
+
     pub(crate) fn block(&mut self, block: &Block) -> Result<(), Halt> {
         write_block(self.writer, block.copy(&mut self.buffer)?)
     }

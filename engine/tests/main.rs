@@ -1,6 +1,7 @@
 //! The engine's integration tests, one module a topic.
 
 mod anytime;
+mod astar;
 mod best_first;
 mod graph;
 mod hash_store;
@@ -8,7 +9,6 @@ mod improve;
 mod layered;
 mod limits;
 mod memory;
-mod partitioned;
 mod questions;
 mod resuming;
 mod tour;

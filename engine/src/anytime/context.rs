@@ -8,6 +8,8 @@ use parking_lot::Mutex;
 use super::{Incumbent, Solution};
 use crate::{Halt, Outcome, Resumable, Run};
 
+const SHORTEST_TURN: Duration = Duration::from_millis(500);
+
 type Save<'a> = &'a (dyn Fn(Option<&dyn Resumable>) -> Result<(), Halt> + Sync);
 
 /// What one phase is given.
@@ -60,15 +62,24 @@ impl<'a, S: Solution> Context<'a, S> {
             let restored = search.restore(&mut Heeding(saved, self.run));
             restored.or_else(|halt| self.run.check().and(Err(halt)))?;
         }
+        let mut unsaved = Instant::now();
         loop {
-            let outcome = advance(search, &self.run.clone().with_time_limit(self.interval));
+            // The incumbent learns of the bound between turns. A pause leaves threads idle, so they get rarer.
+            let turn = SHORTEST_TURN
+                .max(self.run.progress().elapsed / 16)
+                .min(self.interval.saturating_sub(unsaved.elapsed()));
+            let outcome = advance(search, &self.run.clone().with_time_limit(turn));
             let Outcome::Stopped { reason, lower_bound } = &outcome else { return Ok(outcome) };
             if !reason.is_resumable() && !reason.is_shortage() {
                 return Ok(outcome);
             }
             self.incumbent.raise_bound(*lower_bound)?;
-            self.save_at_stop(reason, Some(search))?;
-            if reason.is_shortage() { Err(reason.clone()) } else { self.run.check() }?;
+            let stop = if reason.is_shortage() { Err(reason.clone()) } else { self.run.check() };
+            if stop.is_err() || unsaved.elapsed() >= self.interval {
+                self.save_at_stop(reason, Some(search))?;
+                unsaved = Instant::now();
+            }
+            stop?;
         }
     }
 

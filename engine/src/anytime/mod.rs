@@ -4,12 +4,14 @@
 //! so a stop at any moment has an answer. With [`Checkpoints`], a job that was stopped or killed
 //! goes on where it was. `examples/salesman.rs` shows all of it.
 
+mod astar;
 mod checkpoint;
 mod context;
 mod incumbent;
 mod phases;
 mod solve;
 
+pub use astar::Saved;
 pub use checkpoint::{Checkpoint, CheckpointError, Sink};
 pub use context::Context;
 pub use incumbent::{Incumbent, Solution};

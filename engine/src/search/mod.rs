@@ -1,9 +1,10 @@
 //! The searches, and what they keep their states in.
 
+pub mod astar;
 pub mod best_first;
 pub mod builder;
 pub mod from_fn;
 pub mod layered;
 pub mod moves;
-pub mod partitioned;
 pub mod store;
+pub mod weighted_astar;

@@ -3,7 +3,7 @@
 mod reach;
 mod scope;
 mod size;
-mod turns;
+mod verdict;
 mod waves;
 
 use engine::anytime::{Context, Solution};
@@ -15,7 +15,7 @@ pub use self::scope::{most_targets, work};
 pub use self::size::{
     INDEX_BYTES, RETIRED_BYTES, SQUARE_BYTES, Size, distances_bytes, frontier_bytes,
 };
-use self::turns::{conclude, rebounded, search_in_turns};
+use self::verdict::{conclude, rebounded};
 use super::ranking::{Ranking, state_count};
 use super::{NoFlight, Store, Task};
 use crate::bounds::{Jumps, RowClimbs, StepBound};
@@ -83,7 +83,7 @@ fn by_states(
         engine::solve(space, context.run)
     } else {
         let mut store = PackedStore::new(space, context.run);
-        search_in_turns(&mut store, context, |store, run| store.search(space, run))?
+        context.search(&mut store, |store, run| store.search(space, run))?
     };
     let path = conclude(outcome, |path| path.cost, context)?;
     path.map(|Path { states, .. }| space.course.jets_along(&states)).transpose()
@@ -124,7 +124,7 @@ fn by_scan(
     let mut scan =
         Scan::new(Setting { course, prices, limit, remaining_cost, rows, vectors }, run)?;
     let advance = |scan: &mut Scan, run: &Run| rebounded(scan.search(run), |bound| bound / unit);
-    let outcome = search_in_turns(&mut scan, context, advance)?;
+    let outcome = context.search(&mut scan, advance)?;
     conclude(outcome, |cost| cost / unit, context)?
         .ok_or(Halt::Contract("the proof missed a known flight"))?;
     let save = |halt| context.save_at_stop(&halt, Some(&scan)).and(Err(halt));

@@ -4,7 +4,7 @@ use engine::anytime::{Context, Solution};
 use engine::layered::KeepAll;
 use engine::{Cost, Halt};
 
-use super::turns::{conclude, rebounded, search_in_turns};
+use super::verdict::{conclude, rebounded};
 use crate::bounds::{Jumps, Legs, RowClimbs, StepBound, Tours, legs_by_climbs};
 use crate::methods::Task;
 use crate::model::{Course, Stages};
@@ -117,7 +117,7 @@ pub fn search(
     let raised = |bound| pruning.as_ref().map_or(bound, |pruning| pruning.raised(bound, course));
     context.incumbent.raise_bound(raised(0))?;
     let mut wave = Wave::new(course, task.options.vectors, task.run)?;
-    let outcome = search_in_turns(&mut wave, context, |wave, run| match &pruning {
+    let outcome = context.search(&mut wave, |wave, run| match &pruning {
         Some(pruning) => rebounded(wave.prove(pruning, run), raised),
         None => wave.search(&mut KeepAll, run),
     })?;

@@ -1,0 +1,175 @@
+//! Which states are expanded together, and in what order.
+//!
+//! Every choice here follows from counts that the threads and the budget cannot change.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use crate::{Cost, DEAD_END};
+
+/// A state that is this many bands ahead waits in a wider one, as in a radix heap.
+const NEAR_BANDS: Cost = 16;
+/// Ranks tell remaining costs apart by this many leading bits.
+const RANK_BITS: u32 = 5;
+/// A round takes this many records at least, and this share of those that have been expanded since
+/// the search last came nearer to a goal. So it dives across a plateau, and widens when it is stuck.
+const LEAST_ROUND: u64 = 16;
+const STUCK_SHARE: u64 = 16;
+const MOST_PARTS: u64 = 16;
+
+/// The name of a bucket. The least is taken first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key {
+    /// The least estimated total cost in its band.
+    pub floor: Cost,
+    /// The logarithm of the band's width.
+    width: Reverse<u8>,
+    /// Rises with the remaining cost.
+    rank: u16,
+    /// 0, unless it was split off a bucket that was too large.
+    part: u8,
+}
+
+impl Key {
+    pub fn part(self, part: usize) -> Key {
+        Key { part: part as u8 + 1, ..self }
+    }
+}
+
+/// What a round does with its bucket.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Task {
+    /// Queues its records again, in narrower bands.
+    Refine,
+    /// Cuts it into so many parts.
+    Split(usize),
+    Expand,
+}
+
+/// What has happened in a round.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Tally {
+    pub expanded: u64,
+    /// Those of them that had been expanded at a higher cost.
+    pub reopened: u64,
+    /// The records queued for a later band: a near one, or a far one.
+    near: u64,
+    far: u64,
+    least_remaining: Cost,
+    /// The least estimate that the limit has shut out.
+    pub shut_out: Option<Cost>,
+    /// The cost and the record of the best goal.
+    pub goal: Option<(Cost, Vec<u8>)>,
+}
+
+impl Default for Tally {
+    fn default() -> Tally {
+        let (expanded, reopened, near, far, shut_out, goal) = Default::default();
+        Tally { expanded, reopened, near, far, least_remaining: DEAD_END, shut_out, goal }
+    }
+}
+
+impl Tally {
+    #[cold]
+    pub fn meet_goal(&mut self, goal: Record) {
+        self.add(Tally { goal: Some((goal.cost, goal.bytes.to_vec())), ..Tally::default() });
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Tally) {
+        self.expanded += other.expanded;
+        self.reopened += other.reopened;
+        self.near += other.near;
+        self.far += other.far;
+        self.least_remaining = self.least_remaining.min(other.least_remaining);
+        self.shut_out = self.shut_out.into_iter().chain(other.shut_out).min();
+        if let Some(goal) = other.goal {
+            self.goal = self.goal.take().into_iter().chain([goal]).min();
+        }
+    }
+}
+
+/// Estimates within a *band* count as equal. Bands are 1 wide, unless costs vary so much that a
+/// round would have few states. A wider band costs some states a second expansion.
+#[derive(Serialize, Deserialize)]
+pub struct Schedule {
+    /// No path costs less, unless it has been found.
+    pub floor: Cost,
+    width: u8,
+    /// Only estimates below this are wanted.
+    pub limit: Cost,
+    /// Of all rounds, and of those since the band began or its width changed.
+    pub total: Tally,
+    band: Tally,
+    expanded_when_nearest: u64,
+}
+
+impl Schedule {
+    pub fn new(limit: Cost) -> Schedule {
+        let (total, band) = Default::default();
+        Schedule { floor: 0, width: 0, limit, total, band, expanded_when_nearest: 0 }
+    }
+
+    /// The bucket for a state, if it is wanted.
+    #[inline(always)]
+    pub fn key(&self, cost: Cost, remaining: Cost, tally: &mut Tally) -> Option<Key> {
+        let estimate = cost.saturating_add(remaining);
+        if estimate >= self.limit {
+            if remaining != DEAD_END {
+                tally.shut_out = Some(tally.shut_out.map_or(estimate, |least| least.min(estimate)));
+            }
+            return None;
+        }
+        // An inconsistent heuristic can fall below the floor.
+        let rise = estimate.saturating_sub(self.floor);
+        let (width, rank) = if rise >> self.width < NEAR_BANDS {
+            tally.near += u64::from(rise > 0);
+            tally.least_remaining = tally.least_remaining.min(remaining);
+            let dropped = (Cost::BITS - remaining.leading_zeros()).saturating_sub(RANK_BITS);
+            (self.width, (dropped << RANK_BITS) as u16 + (remaining >> dropped) as u16)
+        } else {
+            tally.far += 1;
+            (rise.ilog2() as u8 - 2, 0)
+        };
+        let floor = (estimate >> width << width).max(self.floor);
+        Some(Key { floor, width: Reverse(width), rank, part: 0 })
+    }
+
+    /// Moves on to the least bucket, which has `records`.
+    pub fn begin(&mut self, key: Key, records: u64) -> Task {
+        if key.floor > self.floor {
+            let Tally { expanded, reopened, near, far, .. } = std::mem::take(&mut self.band);
+            let is_thin =
+                (1..=self.total.expanded / 64).contains(&expanded) && reopened <= expanded / 32;
+            self.width += u8::from(is_thin && far > near && self.total.goal.is_none());
+            self.floor = key.floor;
+        }
+        let stuck = self.total.expanded - self.expanded_when_nearest;
+        match records / LEAST_ROUND.max(stuck / STUCK_SHARE) {
+            _ if key.width.0 > self.width => Task::Refine,
+            parts @ 2.. if key.rank > 0 && key.part == 0 => {
+                Task::Split(parts.min(MOST_PARTS) as usize)
+            }
+            _ => Task::Expand,
+        }
+    }
+
+    pub fn finish(&mut self, round: Tally) {
+        if round.least_remaining < self.total.least_remaining {
+            self.expanded_when_nearest = self.total.expanded + round.expanded;
+        }
+        self.band.add(round.clone());
+        self.total.add(round);
+        let Tally { expanded, reopened, .. } = self.band;
+        if let Some((cost, _)) = self.total.goal {
+            // Refining drops what cannot beat it.
+            (self.limit, self.width) = (cost, 0);
+        } else if expanded > 1024 + self.total.expanded / 8 {
+            (self.band, self.width) = (Tally::default(), self.width / 2);
+        } else if reopened > 16 + expanded / 8 {
+            (self.band, self.width) = (Tally::default(), self.width.saturating_sub(1));
+        }
+    }
+}

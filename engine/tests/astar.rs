@@ -1,0 +1,294 @@
+//! A* on all threads: plain, weighted, anytime and saved.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use engine::anytime::Incumbent;
+use engine::memory::{Budget, Spill};
+use engine::{
+    Cost, DEAD_END, Halt, Outcome, Path, Problem, Run, Search, from_fn, partitioned_search,
+    partitioned_search_cheaper_than,
+};
+use pathfinding::prelude::{dijkstra, dijkstra_all};
+use proptest::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::graph::{Graph, seeded};
+
+const SMALLEST_BUDGET: u64 = 8 << 20;
+/// Free, small, varied, and small among huge.
+const COSTS: [fn(u64) -> Cost; 4] = [
+    |dice| dice % 3,
+    |dice| 1 + dice % 40,
+    |dice| dice >> 20,
+    |dice| (dice % 5) << (dice % 3 * 24),
+];
+
+fn spilling(bytes: u64, threads: usize) -> Run {
+    let budget = Budget::new(bytes, Some(Spill::to_default_directory().unwrap()));
+    Run::new(budget).with_threads(threads.try_into().unwrap()).unwrap()
+}
+
+fn dice(seed: u64) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes())
+}
+
+/// A graph whose edges go at most `reach` nodes on or back, with bounds that are true but erratic.
+fn tangle(seed: u64, nodes: u64, reach: u64, cost: fn(u64) -> Cost, most_percent: u64) -> Graph {
+    let edge = |node: u64, number: u64| {
+        let roll = dice(seed ^ node << 8 ^ number);
+        let to = (node + roll % (2 * reach + 1)).saturating_sub(reach).min(nodes - 1);
+        (if number == 0 { (node + 1) % nodes } else { to } as usize, cost(dice(roll)))
+    };
+    let mut graph =
+        Graph::new((0..nodes).map(|node| (0..3).map(|n| edge(node, n)).collect()).collect());
+    let mut back = vec![Vec::new(); graph.edges.len()];
+    for (from, edges) in graph.edges.iter().enumerate() {
+        edges.iter().for_each(|&(to, cost)| back[to].push((from, cost)));
+    }
+    for (node, (_, cost)) in dijkstra_all(&(back.len() - 1), |&node| back[node].clone()) {
+        graph.bounds[node] = cost / 100 * (dice(node as u64) % (most_percent + 1));
+    }
+    graph
+}
+
+/// Makes each state large, so that a short search spills. It raises a flag after some expansions.
+struct Padded<'a> {
+    graph: &'a Graph,
+    patience: AtomicU64,
+    run: Run,
+}
+
+impl<'a> Padded<'a> {
+    fn new(graph: &'a Graph) -> Padded<'a> {
+        Padded { graph, patience: u64::MAX.into(), run: Run::default() }
+    }
+
+    fn state(node: usize) -> (usize, String) {
+        (node, "x".repeat(200 + node % 100))
+    }
+
+    fn check(&self, path: &Path<(usize, String)>) {
+        let nodes: Vec<usize> = path.states.iter().map(|state| state.0).collect();
+        assert!(nodes[0] == 0 && self.graph.is_goal(&nodes[nodes.len() - 1]));
+        assert_eq!(self.graph.cost_of(&nodes), path.cost);
+    }
+}
+
+impl Problem for Padded<'_> {
+    type State = (usize, String);
+
+    fn start(&self) -> Self::State {
+        Padded::state(0)
+    }
+
+    fn successors(&self, (node, _): &Self::State, mut visit: impl FnMut(Self::State, Cost)) {
+        if self.patience.fetch_sub(1, Relaxed) == 1 {
+            self.run.cancel_flag().store(true, Relaxed);
+        }
+        self.graph.successors(node, |next, cost| visit(Padded::state(next), cost));
+    }
+
+    fn is_goal(&self, (node, _): &Self::State) -> bool {
+        self.graph.is_goal(node)
+    }
+
+    fn remaining_cost(&self, (node, _): &Self::State) -> Cost {
+        self.graph.remaining_cost(node)
+    }
+}
+
+fn solved<T>(outcome: Outcome<T>) -> T {
+    outcome.into_result().unwrap().unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn small_graphs_cost_what_dijkstra_finds(
+        mut graph in prop_oneof![Graph::random(3), Graph::random(1 << 56)],
+        percents in prop::collection::vec(0..=100_u128, 60),
+    ) {
+        let share = |node: usize, cost| (u128::from(cost) * percents[node] / 100) as Cost;
+        graph.bounds = (0..graph.edges.len())
+            .map(|node| graph.cost_from(node).map_or(DEAD_END, |cost| share(node, cost)))
+            .collect();
+        let (run, search) = (Run::new(Budget::new(SMALLEST_BUDGET, None)), Search::new(&graph));
+        for outcome in [partitioned_search(&graph, &run), search.astar(&run), search.anytime_astar(&Incumbent::default(), &run)] {
+            prop_assert_eq!(outcome == Outcome::Impossible, graph.cost_from(0).is_none());
+            let path = outcome.into_result().unwrap();
+            prop_assert_eq!(path.as_ref().map(|path| path.cost), graph.cost_from(0));
+            prop_assert!(path.is_none_or(|path| path.states[0] == 0 && graph.cost_of(&path.states) == path.cost));
+        }
+    }
+}
+
+#[test]
+fn large_graphs_have_one_cheapest_path_at_any_threads_and_budget() {
+    let mut spills = 0;
+    for (seed, cost) in (0..).zip(COSTS) {
+        for (reach, most_percent) in [(30, 0), (30_000, 0), (3_000, 60)] {
+            let graph = tangle(seed, 40_000, reach, cost, most_percent);
+            let problem = Padded::new(&graph);
+            let runs = [spilling(1 << 30, 4), spilling(SMALLEST_BUDGET, 1), spilling(14 << 20, 3)];
+            let [path, others @ ..] =
+                runs.each_ref().map(|run| solved(Search::new(&problem).astar(run)));
+            problem.check(&path);
+            assert_eq!(Some(path.cost), graph.cost_from(0));
+            assert!(others.iter().all(|other| *other == path));
+            assert!(runs.iter().all(|run| run.progress().states == runs[0].progress().states));
+            spills += usize::from(runs[1].progress().spilled_bytes > 0);
+        }
+    }
+    assert!(spills >= 6);
+}
+
+#[test]
+fn a_saved_search_goes_on_under_another_budget_to_the_same_path() {
+    for (seed, cost) in (0..).zip(COSTS) {
+        let graph = tangle(seed, 40_000, 3_000, cost, 20);
+        let unbroken = solved(Search::new(&Padded::new(&graph)).astar(&Run::default()));
+        let directory = tempfile::tempdir().unwrap();
+        let (file, mut outcomes) = (directory.path().join("saved"), Vec::new());
+        for turn in 0..100 {
+            // Every third turn can also run short of disk.
+            let limit = if turn % 3 == 1 { 2 << 20 } else { 1 << 30 };
+            let spill = Spill { limit, ..Spill::to_default_directory().unwrap() };
+            let run = spilling(0, 3).with_budget(Budget::new(
+                [64 << 20, SMALLEST_BUDGET, 9 << 20][turn % 3],
+                Some(spill),
+            ));
+            let problem = Padded { graph: &graph, patience: 7_001.into(), run: run.clone() };
+            match Search::new(&problem).saved_in(&file, &seed).astar(&run) {
+                Outcome::Stopped { lower_bound, .. } => assert!(lower_bound <= unbroken.cost),
+                outcome => outcomes.push((turn > 1, outcome)),
+            }
+            if !outcomes.is_empty() {
+                break;
+            }
+        }
+        assert!(outcomes == [(true, Outcome::Solved(unbroken))]);
+        let other =
+            Search::new(&Padded::new(&graph)).saved_in(&file, "another map").astar(&Run::default());
+        assert!(
+            matches!(other.into_result(), Err(Halt::Io(cause)) if cause.contains("another problem"))
+        );
+    }
+}
+
+#[test]
+fn weighted_and_anytime_paths_keep_to_their_bounds() {
+    for (seed, cost) in (0..).zip(COSTS) {
+        let graph = tangle(seed, 8_000, 200, |dice| 100 * (dice % 30), 100);
+        let graph = if seed == 0 { graph } else { tangle(seed, 8_000, 200, cost, 100) };
+        let (problem, run, least) =
+            (Padded::new(&graph), Run::default(), graph.cost_from(0).unwrap());
+        let path = solved(Search::new(&problem).weighted_astar(1.5, &run));
+        problem.check(&path);
+        assert!(path.cost <= least + least / 2);
+        let limited = Search::new(&problem).cheaper_than(least + 1).weighted_astar(4.0, &run);
+        assert_eq!(solved(limited).cost, least);
+        for patience in [100, 1_000, 10_000, u64::MAX] {
+            let (problem, incumbent) =
+                (Padded { patience: patience.into(), ..Padded::new(&graph) }, Incumbent::default());
+            let outcome = Search::new(&problem).anytime_astar(&incumbent, &problem.run);
+            assert!(incumbent.lower_bound() <= least);
+            incumbent.read(|path| problem.check(path));
+            assert!(
+                matches!(outcome, Outcome::Stopped { .. }) && patience < u64::MAX
+                    || solved(outcome).cost == least
+            );
+        }
+    }
+}
+
+#[test]
+fn it_dives_across_a_plateau() {
+    const SIDE: u32 = 20_000;
+    let steps = |&(x, y): &(u32, u32)| [((x + 1, y), 1), ((x, y + 1), 1)];
+    let plain = from_fn((0, 0), steps, |&at| at == (SIDE, SIDE))
+        .guided_by(|&(x, y)| (x.abs_diff(SIDE) + y.abs_diff(SIDE)).into());
+    let run = Run::new(Budget::new(256 << 20, None));
+    assert_eq!(solved(Search::new(&plain).astar(&run)).cost, 2 * Cost::from(SIDE));
+    assert!(run.progress().states < 100 * u64::from(SIDE));
+}
+
+#[test]
+fn states_with_one_digest_are_told_apart() {
+    // Among so many, some pairs share a digest. Each pair lies on a run of free moves.
+    let last = 400_000_u64;
+    let steps = |&n: &u64| [(n + 1, Cost::from(n % 150_000 == 0)), (n / 2, 0)];
+    let path = solved(Search::new(&from_fn(0, steps, |&n| n == last)).astar(&Run::default()));
+    assert!(path.cost == 3 && path.states.into_iter().eq(0..=last));
+}
+
+#[test]
+fn several_starts_are_searched_together() {
+    let steps = |&n: &u32| [(n + 1, 2), (n + 3, 5)];
+    let line = from_fn(0, steps, |&n| n == 90_000);
+    let path = solved(Search::new(&line).starting_at([7, 30_000, 29_999]).astar(&Run::default()));
+    assert_eq!(
+        Some((path.states[0], path.cost)),
+        dijkstra(&30_000, steps, |&n| n == 90_000).map(|(_, cost)| (30_000, cost))
+    );
+}
+
+#[test]
+fn any_state_that_serde_takes_can_be_saved() {
+    let directory = tempfile::tempdir().unwrap();
+    let grow = |map: &BTreeMap<(u8, u8), u128>| {
+        [(map.clone().into_iter().chain([((map.len() as u8, 0), 1 << 100)]).collect(), 1)]
+    };
+    let maps = from_fn(BTreeMap::new(), grow, |map| map.len() == 3);
+    let file = directory.path().join("saved");
+    let [first, again] =
+        [(); 2].map(|()| Search::new(&maps).saved_in(&file, "maps").astar(&Run::default()));
+    assert!(first == again && solved(first).cost == 3);
+}
+
+#[test]
+fn a_field_that_is_not_serialized_is_noticed() {
+    #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    struct Forgetful(u32, #[serde(skip)] u32);
+
+    let steps = |&Forgetful(x, y): &Forgetful| [(Forgetful(x + 1, y), 1), (Forgetful(x, y + 1), 1)];
+    let plain = from_fn(Forgetful(0, 0), steps, |at| at.1 == 5_000);
+    assert!(matches!(
+        Search::new(&plain).astar(&Run::default()).into_result(),
+        Err(Halt::Contract(_))
+    ));
+}
+
+#[test]
+fn a_cost_limit_excludes_paths_of_that_cost() {
+    let (graph, run) = (Graph::new(vec![vec![(1, 4)], vec![]]), Run::default());
+    let excluded = Outcome::Stopped { reason: Halt::CostLimit, lower_bound: 4 };
+    assert_eq!(partitioned_search_cheaper_than(&graph, 4, &run), excluded);
+    assert_eq!(
+        Search::new(&graph).cheaper_than(4).anytime_astar(&Incumbent::default(), &run),
+        excluded
+    );
+    assert!(matches!(partitioned_search_cheaper_than(&graph, 5, &run), Outcome::Solved(_)));
+}
+
+#[test]
+fn a_cost_that_does_not_fit_matters_only_if_there_is_no_other_path() {
+    let mut graph =
+        Graph::new(vec![vec![(1, 5)], vec![(3, Cost::MAX - 1), (2, 1)], vec![], vec![]]);
+    assert_eq!(Search::new(&graph).astar(&Run::default()).into_result(), Err(Halt::CostOverflow));
+    graph.edges[2].push((3, 1));
+    assert_eq!(solved(Search::new(&graph).astar(&Run::default())).cost, 7);
+}
+
+#[test]
+fn a_stop_names_its_reason() {
+    let (graph, run) = (tangle(0, 40_000, 30, COSTS[1], 0), Run::default());
+    run.cancel_flag().store(true, Relaxed);
+    assert_eq!(partitioned_search(&graph, &run).into_result(), Err(Halt::Cancelled));
+    let without_spill = Run::new(Budget::new(SMALLEST_BUDGET, None));
+    assert_eq!(
+        Search::new(&Padded::new(&graph)).astar(&without_spill).into_result(),
+        Err(Halt::Memory)
+    );
+}
