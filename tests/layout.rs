@@ -11,8 +11,21 @@ use syn::visit::{self, Visit};
 
 /// The top-level files and folders of `engine/src`. Each may use only those before it.
 const ENGINE_ORDER: &[&str] = &[
-    "problem", "outcome", "hashing", "deadline", "system", "memory", "run", "trace", "snapshot",
-    "search", "two_bit", "improve", "tour", "anytime",
+    "problem",
+    "outcome",
+    "hashing",
+    "deadline",
+    "system",
+    "memory",
+    "run",
+    "trace",
+    "snapshot",
+    "search",
+    "two_bit",
+    "pattern_database",
+    "improve",
+    "tour",
+    "anytime",
 ];
 
 /// The same for `lander/src`.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Board {
     pub width: usize,
     pub height: usize,

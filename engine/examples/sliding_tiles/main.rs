@@ -3,15 +3,20 @@
 //!
 //!     cargo run --release -p engine --example sliding_tiles -- 4x3 --memory 80M --no-spill
 //!     cargo run --release -p engine --example sliding_tiles -- 3x3 8 7 6 0 4 1 2 5 3
+//!     cargo run --release -p engine --example sliding_tiles -- 4x4 --search ida --heuristic manhattan \
+//!         14 1 9 6 4 8 12 5 7 2 3 0 10 11 13 15
 
 mod board;
+mod heuristic;
 mod pattern;
+mod puzzle;
 mod ranked;
 #[path = "../common/size.rs"]
 mod size;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -23,7 +28,8 @@ use engine::{Run, two_bit};
 
 use board::Board;
 use ranked::RankedPuzzle;
-use solver::{Solver, Tiles};
+use solver::Solver;
+use tiles::Tiles;
 
 /// The program's code, stacks and move tables.
 const OWN_BYTES: u64 = 4 << 20;
@@ -36,6 +42,8 @@ struct Options {
     board: Board,
     /// A position to solve: its tiles row by row, with 0 for the blank. The goal is 0 1 2 ...
     tiles: Vec<String>,
+    #[command(flatten)]
+    solver: Solver,
     /// A cap on the memory of the whole process, such as 32M
     #[arg(long, value_parser = size::parse_size)]
     memory: Option<u64>,
@@ -70,7 +78,7 @@ fn answer(options: &Options) -> Result<String> {
         return Ok(format!("positions: {}\nlayers: {}", sizes.iter().sum::<u64>(), spaced(&sizes)));
     }
     let tiles = Tiles::parse(&options.tiles.join(" "), board)?;
-    let moves = Solver::new(board, &run)?.solve(&tiles, &run)?;
+    let moves = options.solver.solve(board, tiles, &run)?;
     Ok(format!("moves: {}\nslide: {}", moves.len(), spaced(&moves)))
 }
 

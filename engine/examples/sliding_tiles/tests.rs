@@ -1,5 +1,3 @@
-use std::time::{Duration, Instant};
-
 use parking_lot::Mutex;
 
 use super::*;
@@ -18,9 +16,14 @@ fn published(name: &str) -> Vec<String> {
     text.lines().filter(|line| !line.starts_with('#')).map(String::from).collect()
 }
 
-fn assert_solves(board: Board, position: &str, moves: &[usize]) {
+/// Asks for a solution, replays it, and returns its length.
+fn solution_length(board: &str, position: &str, options: &str) -> usize {
+    let answer = ask(&format!("{board} {position} {options}")).unwrap();
+    let slides = answer.split_once("slide: ").unwrap().1.split(' ');
+    let moves: Vec<usize> = slides.map(|tile| tile.parse().unwrap()).collect();
+    let board: Board = board.parse().unwrap();
     let mut tiles: Vec<usize> = position.split(' ').map(|tile| tile.parse().unwrap()).collect();
-    for &slid in moves {
+    for &slid in &moves {
         let [from, to] = [slid, 0].map(|tile| tiles.iter().position(|&t| t == tile).unwrap());
         let (rows, columns) = (|cell| cell / board.width, |cell| cell % board.width);
         assert_eq!(
@@ -30,6 +33,7 @@ fn assert_solves(board: Board, position: &str, moves: &[usize]) {
         tiles.swap(from, to);
     }
     assert!(tiles.is_sorted());
+    moves.len()
 }
 
 #[test]
@@ -43,11 +47,24 @@ fn half_of_all_arrangements_are_reached() {
 
 #[test]
 fn a_hardest_eight_puzzle_takes_31_moves() {
-    let (board, position, run) = ("3x3".parse().unwrap(), "8 7 6 0 4 1 2 5 3", Run::default());
-    let tiles = Tiles::parse(position, board).unwrap();
-    let moves = Solver::new(board, &run).unwrap().solve(&tiles, &run).unwrap();
-    assert_eq!(moves.len(), 31);
-    assert_solves(board, position, &moves);
+    for search in ["ida", "astar"] {
+        for heuristic in ["manhattan", "patterns"] {
+            let options = format!("--search {search} --heuristic {heuristic}");
+            assert_eq!(solution_length("3x3", "8 7 6 0 4 1 2 5 3", &options), 31);
+        }
+    }
+}
+
+#[test]
+fn saved_tables_and_threads_leave_the_solution_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let question = "5x2 9 8 7 6 5 4 3 2 1 0 --heuristic";
+    let plain = ask(&format!("{question} manhattan --threads 1")).unwrap();
+    for _built_and_then_mapped in 0..2 {
+        let options = format!("patterns --threads 3 --tables {}", folder.path().display());
+        assert_eq!(ask(&format!("{question} {options}")).unwrap(), plain);
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
 }
 
 #[test]
@@ -100,29 +117,14 @@ fn layers_are_as_published_with_and_without_spill() {
 
 #[test]
 #[ignore = "slow, and reads ../shared"]
-fn most_of_korfs_puzzles_get_their_published_lengths_at_full_size() {
-    const ENOUGH: usize = 70;
+fn korfs_puzzles_get_their_published_lengths_at_full_size() {
     let _turn = TURN.lock();
-    let options = Options::parse_from(["sliding_tiles", "4x4", "--memory=256M", "--no-spill"]);
-    let (board, run) = (options.board, options.run().unwrap());
-    let solver = Solver::new(board, &run).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let options = format!("--memory 256M --tables {}", folder.path().display());
     let lines = published("korf100.txt");
-    let mut puzzles: Vec<(usize, usize, &str)> = (lines.iter())
-        .map(|line| line.splitn(4, ' ').collect::<Vec<_>>())
-        .map(|fields| (fields[1].parse().unwrap(), fields[2].parse().unwrap(), fields[3]))
-        .collect();
-    // Those that the Manhattan distance misjudges least tend to be the quickest.
-    puzzles.sort_by_key(|&(length, manhattan, _)| length - manhattan);
-    let solved = puzzles.into_iter().filter_map(|(length, _, position)| {
-        let run = run.clone().with_time_limit(Duration::from_secs(60));
-        let began = Instant::now();
-        let moves = solver.solve(&Tiles::parse(position, board).unwrap(), &run);
-        let verdict = moves.as_ref().map_or_else(ToString::to_string, |_| "solved".into());
-        println!("{position}: {verdict} after {:.1?}", began.elapsed());
-        let moves = moves.ok()?;
-        assert_eq!(moves.len(), length);
-        assert_solves(board, position, &moves);
-        Some(())
-    });
-    assert_eq!(solved.take(ENOUGH).count(), ENOUGH);
+    assert_eq!(lines.len(), 100);
+    for line in lines {
+        let fields: Vec<&str> = line.splitn(4, ' ').collect();
+        assert_eq!(solution_length("4x4", fields[3], &options).to_string(), fields[1], "{line}");
+    }
 }

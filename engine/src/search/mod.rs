@@ -4,6 +4,7 @@ pub mod astar;
 pub mod best_first;
 pub mod builder;
 pub mod from_fn;
+pub mod ida_star;
 pub mod layered;
 pub mod moves;
 pub mod store;
