@@ -10,7 +10,6 @@ mod improve;
 mod layered;
 mod limits;
 mod memory;
-mod partitioned;
 mod pattern_database;
 mod questions;
 mod resuming;
