@@ -5,6 +5,7 @@ mod checkpoints;
 mod config;
 mod docs;
 mod exact;
+mod flight_3d;
 mod generate;
 mod help;
 mod imports;
