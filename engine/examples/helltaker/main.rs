@@ -4,22 +4,21 @@
 //!
 //! With `--memory 16M`, the states go to disk when they outgrow that. `quarry.txt` shows it.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod level;
 mod rules;
-#[path = "../common/size.rs"]
-mod size;
 #[cfg(test)]
 mod tests;
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use bytesize::ByteSize;
 use clap::Parser;
-use engine::memory::{Budget, Spill, resident_bytes};
-use engine::store::HashStore;
-use engine::{Cost, Path, Problem, Run, best_first, partitioned_search_cheaper_than};
+use engine::{Cost, Path, Problem, Run, Search};
 
 use level::Level;
 use rules::{Board, Exhaustive, Game};
@@ -29,25 +28,20 @@ use rules::{Board, Exhaustive, Game};
 struct Options {
     /// The level.
     file: PathBuf,
-    /// Keep the process within SIZE, such as 32M, and spill the rest to disk.
-    #[arg(long, value_name = "SIZE", value_parser = size::parse_size)]
-    memory: Option<u64>,
     /// Count the states within the level's budget instead.
     #[arg(long)]
     count: bool,
+    #[command(flatten)]
+    limits: common::Limits,
 }
 
-/// A cheapest path within the level's `budget` of moves. Under a memory cap, the search can spill.
+/// A cheapest path within the level's `budget` of moves.
 fn search(
     problem: &(impl Problem<State = Board> + Sync),
     budget: Cost,
     run: &Run,
 ) -> Result<Option<Path<Board>>> {
-    let outcome = match run.budget().limit() {
-        u64::MAX => best_first(problem, &mut HashStore::new(run).cheaper_than(budget + 1), run),
-        _ => partitioned_search_cheaper_than(problem, budget + 1, run),
-    };
-    Ok(outcome.into_result()?)
+    Ok(Search::new(problem).cheaper_than(budget + 1).astar(run).into_result()?)
 }
 
 fn solve(level: &Level, run: &Run) -> Result<(String, Cost)> {
@@ -56,7 +50,9 @@ fn solve(level: &Level, run: &Run) -> Result<(String, Cost)> {
     for is_last_turn_cheap in [false, true] {
         game.is_last_turn_cheap = is_last_turn_cheap;
         if let Some(path) = search(&game, level.budget.into(), run)? {
-            return Ok(game.plan(&path.states));
+            let turns = path.moves(&game)?;
+            let plan = turns.iter().map(|turn| turn.letter).collect();
+            return Ok((plan, turns.iter().map(|turn| turn.cost).sum()));
         }
     }
     bail!("the level cannot be won with a budget of {}", level.budget)
@@ -68,13 +64,8 @@ fn count_states(level: &Level, run: &Run) -> Result<u64> {
 }
 
 fn answer(options: &Options) -> Result<String> {
-    let level = Level::parse(&std::fs::read_to_string(&options.file)?)?;
-    let run = Run::new(match options.memory {
-        Some(cap) => {
-            Budget::for_process(cap, resident_bytes(), Some(Spill::to_default_directory()?))
-        }
-        None => Budget::unlimited(),
-    });
+    let level = common::read(&options.file, |text| Level::parse(&io::read_to_string(text)?))?;
+    let run = options.limits.run()?;
     if options.count {
         return Ok(format!("{} states within the budget", count_states(&level, &run)?));
     }
@@ -85,13 +76,5 @@ fn answer(options: &Options) -> Result<String> {
 }
 
 fn main() -> ExitCode {
-    let options = Options::parse();
-    match answer(&options).with_context(|| options.file.display().to_string()) {
-        Ok(answer) => println!("{answer}"),
-        Err(error) => {
-            eprintln!("helltaker: {error:#}");
-            return ExitCode::FAILURE;
-        }
-    }
-    ExitCode::SUCCESS
+    common::exit(answer(&Options::parse()).and_then(common::print))
 }

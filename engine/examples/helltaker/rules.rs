@@ -1,7 +1,7 @@
 //! The game as a [`Problem`]. The whole board is the state.
 
 use anyhow::{Result, ensure};
-use engine::{Cost, Problem};
+use engine::{Cost, Named, Problem};
 
 use super::level::{Cell, Level};
 
@@ -27,6 +27,12 @@ pub struct Game {
     doomed: [Board; 2],
     /// The last turn needs only 1 left of the budget, even if it costs 2.
     pub is_last_turn_cheap: bool,
+}
+
+pub struct Turn {
+    pub letter: char,
+    /// In full, even for a last turn that is cheap.
+    pub cost: Cost,
 }
 
 /// What never changes about a cell.
@@ -86,18 +92,6 @@ impl Game {
         })
     }
 
-    /// The letters of the turns that lead through `boards`, and what they cost.
-    pub fn plan(&self, boards: &[Board]) -> (String, Cost) {
-        let turn = |pair: &[Board]| {
-            (0..4).find_map(|direction| {
-                let (next, cost) = self.turn(pair[0], direction)?;
-                (next == pair[1]).then_some((DIRECTIONS[direction].0, cost))
-            })
-        };
-        let (letters, costs): (String, Vec<Cost>) = boards.windows(2).filter_map(turn).unzip();
-        (letters, costs.iter().sum())
-    }
-
     fn under_hero(&self, board: Board) -> &Square {
         &self.squares[(board & HERO) as usize]
     }
@@ -126,6 +120,20 @@ impl Game {
     }
 }
 
+impl Named for Game {
+    type Move = Turn;
+
+    #[inline]
+    fn moves(&self, &board: &Board, mut visit: impl FnMut(Turn, Board, Cost)) {
+        for (direction, (letter, ..)) in DIRECTIONS.into_iter().enumerate() {
+            if let Some((next, cost)) = self.turn(board, direction) {
+                let is_cheap = self.is_last_turn_cheap && self.is_goal(&next);
+                visit(Turn { letter, cost }, next, if is_cheap { 1 } else { cost });
+            }
+        }
+    }
+}
+
 impl Problem for Game {
     type State = Board;
 
@@ -135,9 +143,7 @@ impl Problem for Game {
 
     #[inline]
     fn successors(&self, board: &Board, mut visit: impl FnMut(Board, Cost)) {
-        for (next, cost) in (0..4).filter_map(|direction| self.turn(*board, direction)) {
-            visit(next, if self.is_last_turn_cheap && self.is_goal(&next) { 1 } else { cost });
-        }
+        self.moves(board, |_, next, cost| visit(next, cost));
     }
 
     fn is_goal(&self, &board: &Board) -> bool {

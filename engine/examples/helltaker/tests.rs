@@ -1,5 +1,9 @@
 use std::process::Command;
 
+use engine::best_first;
+use engine::memory::{Budget, Spill};
+use engine::store::HashStore;
+
 use super::*;
 
 const GATE: &str = include_str!("levels/gate.txt");
@@ -14,7 +18,7 @@ fn spilling() -> Run {
 }
 
 #[test]
-fn both_searches_win_the_small_levels_at_their_least_cost() {
+fn the_small_levels_are_won_at_their_least_cost_under_any_budget() {
     for (text, cost) in [(GATE, 18), (CELLAR, 17)] {
         for run in [Run::default(), spilling()] {
             assert_eq!(solve(&Level::parse(text).unwrap(), &run).unwrap().1, cost);

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use engine::{Named, Run};
+use engine::{Named, Run, Search};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -40,7 +40,7 @@ fn search<P>(game: &P, run: &Run) -> Result<String>
 where
     P: Named<Move = char, State: Serialize + DeserializeOwned + Hash + Eq> + Sync,
 {
-    let path = engine::solve(game, run).into_result()?.context("there is no solution")?;
+    let path = Search::new(game).astar(run).into_result()?.context("there is no solution")?;
     Ok(path.moves(game)?.into_iter().collect())
 }
 
