@@ -29,7 +29,8 @@ pub struct Level {
 impl Level {
     pub fn parse(text: &str) -> Result<Level> {
         let (mut budget, mut width, mut cells) = (None, None, Vec::new());
-        for (line, row) in text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        for (line, row) in text.split(['\n', '\r']).map(str::trim).zip(1..) {
             match line.split_once(':').map(|(field, value)| (field.trim(), value.trim())) {
                 Some(("name", _)) => {}
                 Some(("budget", value)) => {

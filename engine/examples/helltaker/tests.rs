@@ -40,9 +40,11 @@ fn the_last_turn_may_overdraw_the_budget() {
 }
 
 #[test]
-fn a_level_saved_on_windows_reads_the_same() {
-    let saved = format!("\u{feff}{}", GATE.replace('\n', " \r\n"));
-    assert_eq!(solved(&saved).unwrap(), solved(GATE).unwrap());
+fn a_level_reads_the_same_with_any_line_ends() {
+    for end in [" \r\n", "\r"] {
+        let saved = format!("\u{feff}{}", GATE.replace('\n', end));
+        assert_eq!(solved(&saved).unwrap(), solved(GATE).unwrap());
+    }
 }
 
 #[test]

@@ -11,15 +11,12 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::hash::Hash;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
-use engine::{Named, Run, Search};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use engine::{Named, Run, Search, Storable};
 
 use level::Level;
 use rules::Sokoban;
@@ -36,10 +33,7 @@ struct Options {
     limits: common::Limits,
 }
 
-fn search<P>(game: &P, run: &Run) -> Result<String>
-where
-    P: Named<Move = char, State: Serialize + DeserializeOwned + Hash + Eq> + Sync,
-{
+fn search(game: &(impl Named<Move = char, State: Storable> + Sync), run: &Run) -> Result<String> {
     let path = Search::new(game).astar(run).into_result()?.context("there is no solution")?;
     Ok(path.moves(game)?.into_iter().collect())
 }
