@@ -85,10 +85,10 @@ fn the_nine_chapters_have_their_published_costs_and_counts() {
 
 #[test]
 #[ignore = "slow"]
-fn the_quarry_is_won_in_a_process_of_16_mib() {
+fn the_quarry_is_won_in_16_mib_at_full_size() {
     // Other tests would count towards this process's peak, so it runs again alone.
     if std::env::var_os("HELLTAKER_ALONE").is_none() {
-        let name = "tests::the_quarry_is_won_in_a_process_of_16_mib";
+        let name = "tests::the_quarry_is_won_in_16_mib_at_full_size";
         let mut alone = Command::new(std::env::current_exe().unwrap());
         let output = alone.args(["--ignored", name]).env("HELLTAKER_ALONE", "1").output().unwrap();
         let report = String::from_utf8_lossy(&output.stdout);
