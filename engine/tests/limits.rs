@@ -69,6 +69,20 @@ fn the_heap_that_states_own_stays_under_the_cap_of_a_process() {
     });
 }
 
+#[test]
+fn a_transposition_table_of_states_that_own_heap_gives_way_at_the_cap() {
+    alone(|| {
+        let run = Run::new(Budget::for_process(32 * MIB, resident_bytes() + MIB, None));
+        let children = |&(node, _): &(u32, Vec<u8>)| {
+            [2 * node, 2 * node + 1].map(|child| ((child, vec![1; 2000]), 1))
+        };
+        let tree = engine::from_fn((1, Vec::new()), children, |state| state.0 == (1 << 16) - 1);
+        let path = engine::Search::new(&tree).ida_star(&run).into_result();
+        assert_eq!(path.unwrap().unwrap().cost, 15);
+        assert!(peak_bytes() <= 32 * MIB, "{}", peak_bytes());
+    });
+}
+
 /// A wide tree that counts its expansions, and does something at each.
 struct Hooked<F>(AtomicUsize, F);
 

@@ -58,8 +58,11 @@ impl Solver {
             Some(Bound::Manhattan) => by_manhattan(run),
             // IDA* finds the same path with any heuristic, so the clock does not change the answer.
             None if self.search == Algorithm::Ida => {
-                by_manhattan(&run.clone().with_time_limit(TIME_WITHOUT_TABLES))
-                    .or_else(|_| by_patterns())
+                let brief = run.clone().with_time_limit(TIME_WITHOUT_TABLES);
+                match by_manhattan(&brief).or_else(|_| by_patterns()) {
+                    Err(Halt::Memory) => by_manhattan(run),
+                    moves => moves,
+                }
             }
             _ => by_patterns(),
         };
@@ -73,7 +76,7 @@ impl Solver {
     ) -> Result<Option<Vec<usize>>, Halt> {
         let outcome = match self.search {
             Algorithm::Ida => Search::new(puzzle).ida_star(run),
-            Algorithm::Astar => engine::solve(puzzle, run),
+            Algorithm::Astar => Search::new(puzzle).astar(run),
         };
         outcome.into_result()?.map(|path| path.moves(puzzle)).transpose()
     }

@@ -26,13 +26,14 @@ impl<S> Node<S> {
 /// might close a cycle. Then it unwinds, and leaves the rest in `trail` and `deferred`.
 pub(super) struct Dive<'a, P: InPlace> {
     problem: &'a P,
+    /// The states that it may still expand.
     fuel: u32,
+    /// The same, plus those that it has expanded.
+    issued: u32,
     /// Only paths that may cost less are followed.
     pub ceiling: Cost,
     /// The least by which a path was above the ceiling, or [`DEAD_END`] if none reached it.
     pub least_excess: Cost,
-    /// The states that this dive has expanded so far, plus its fuel.
-    issued: u32,
     /// The states and costs that it was in the middle of, the deepest first.
     pub trail: Vec<(P::State, Cost)>,
     /// What it did not get to, in order. Each has the length that the trail had then as its depth.
@@ -60,11 +61,6 @@ impl<'a, P: InPlace> Dive<'a, P> {
         self.issued - self.fuel
     }
 
-    #[inline(always)]
-    pub fn is_goal(&self, state: &P::State, step: Step) -> bool {
-        step.remaining_cost == 0 && self.problem.is_goal(state)
-    }
-
     /// `room` is the ceiling less the cost of `state`. Left to itself, the compiler would make
     /// `follow` the call, and pay for one at every move that is cut off.
     #[inline(never)]
@@ -88,7 +84,8 @@ impl<'a, P: InPlace> Dive<'a, P> {
             return;
         }
         let room = room - step.cost;
-        if self.fuel == 0 || step.cost == 0 || self.is_goal(next, step) {
+        let is_goal = || step.remaining_cost == 0 && self.problem.is_goal(next);
+        if self.fuel == 0 || step.cost == 0 || is_goal() {
             std::hint::cold_path();
             self.issued -= std::mem::take(&mut self.fuel);
             let (cost, depth) = (self.ceiling - room, self.trail.len());

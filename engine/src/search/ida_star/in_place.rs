@@ -1,6 +1,6 @@
 //! Moves that are made and undone in one state.
 
-use crate::{Cost, Problem};
+use crate::{Cost, FromFn, Problem};
 
 /// What a depth-first search knows of a move that has been made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,8 @@ pub struct Step {
 
 /// A problem for [`Search::ida_star`](crate::Search::ida_star).
 ///
-/// `impl InPlace for YourProblem {}` is enough. For speed, override both items:
+/// `impl InPlace for YourProblem {}` is enough, and a problem from [`from_fn`](crate::from_fn) needs
+/// not even that. For speed, override both items:
 ///
 /// ```
 /// use engine::{Cost, InPlace, Problem, Run, Search, Step};
@@ -76,3 +77,5 @@ pub trait InPlace: Problem {
         });
     }
 }
+
+impl<S, F, G, H> InPlace for FromFn<S, F, G, H> where Self: Problem {}

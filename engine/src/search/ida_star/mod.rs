@@ -29,31 +29,17 @@ impl<P: InPlace<State: Hash + Eq + Send> + Sync> Search<'_, P> {
     /// Finds a cheapest path by IDA*, which needs memory only for the path that it is on.
     ///
     /// It suits spaces that are too large to store, where few paths meet. A transposition table grows
-    /// into what the budget leaves, or up to 1 GiB if there is no cap. Where many paths meet and the
-    /// table cannot hold their states, the time is exponential.
+    /// into what the budget leaves, or to at most 512 MiB if there is no cap. Where many paths meet
+    /// and the table cannot hold their states, the time is exponential.
     ///
     /// Of the cheapest paths that repeat no state, it returns the first in the order of the starts
     /// and the moves, whatever the threads, the budget and the heuristic.
     ///
     /// ```
-    /// use engine::{Cost, InPlace, Problem, Run, Search};
+    /// use engine::{Run, Search, from_fn};
     ///
-    /// /// From 1 to 100, by doubling and adding 1.
-    /// struct Hundred;
-    ///
-    /// impl Problem for Hundred {
-    ///     type State = u64;
-    ///     fn start(&self) -> u64 { 1 }
-    ///     fn is_goal(&self, &n: &u64) -> bool { n == 100 }
-    ///     fn successors(&self, &n: &u64, mut visit: impl FnMut(u64, Cost)) {
-    ///         visit(2 * n, 1);
-    ///         visit(n + 1, 1);
-    ///     }
-    /// }
-    ///
-    /// impl InPlace for Hundred {}
-    ///
-    /// let path = Search::new(&Hundred).ida_star(&Run::default()).into_result()?;
+    /// let problem = from_fn(1, |&n: &u64| [(2 * n, 1), (n + 1, 1)], |&n| n == 100);
+    /// let path = Search::new(&problem).ida_star(&Run::default()).into_result()?;
     /// assert_eq!(path.unwrap().states, [1, 2, 3, 6, 12, 24, 25, 50, 100]);
     /// # Ok::<(), engine::Halt>(())
     /// ```

@@ -1,6 +1,7 @@
 //! The transposition table: the cheapest known way to each of as many states as fit.
 
 use std::hash::Hash;
+use std::mem::needs_drop;
 
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
@@ -8,12 +9,15 @@ use parking_lot::Mutex;
 use crate::Cost;
 use crate::hashing::mixed_hash;
 use crate::memory::{Budget, Reservation, Watch};
+use crate::system::process::release_freed_heap;
 
 const SHARDS: usize = 32;
 /// The slots in which one state may be.
 const WAYS: usize = 4;
 /// The table's size where the budget sets no limit.
-const UNLIMITED_BYTES: u64 = 1 << 30;
+const UNLIMITED_BYTES: usize = 512 << 20;
+/// The same for states that own heap, which may be many times their own size.
+const UNLIMITED_BYTES_OF_OWNERS: usize = 16 << 20;
 
 /// It starts empty and grows as it fills. It keeps whole states, so it never takes one for another.
 pub(super) struct Table<S> {
@@ -66,11 +70,13 @@ impl<S: Clone + Hash + Eq> Table<S> {
     pub fn make_way<T>(&self, work: impl FnOnce() -> T) -> T {
         let mut shards = self.shards.each_ref().map(|shard| shard.lock());
         shards.iter_mut().for_each(|shard| **shard = Shard::new(&self.budget));
+        release_freed_heap();
+        *self.watch.lock() = Some(Watch::default());
         work()
     }
 
     fn has_heap_for_a_state(&self) -> bool {
-        !std::mem::needs_drop::<S>() || {
+        !needs_drop::<S>() || {
             let mut watch = self.watch.lock();
             watch.take_if(|watch| watch.admit(&self.budget).is_err());
             watch.is_some()
@@ -106,7 +112,8 @@ impl<S: Hash> Shard<S> {
         self.arrivals = 0;
         let len = (2 * self.slots.len()).max(2 * WAYS);
         let (bytes, budget) = (len * size_of::<Option<Entry<S>>>(), self.memory.budget());
-        if budget.limit() == u64::MAX && (bytes * SHARDS) as u64 > UNLIMITED_BYTES {
+        let most = if needs_drop::<S>() { UNLIMITED_BYTES_OF_OWNERS } else { UNLIMITED_BYTES };
+        if budget.limit() == u64::MAX && bytes * SHARDS > most {
             return;
         }
         let mut slots = Vec::new();

@@ -101,7 +101,7 @@ impl<'a, P: InPlace<State: Hash + Eq>> Walker<'a, P> {
         if !self.enter(node.state.clone(), node.cost) {
             return;
         }
-        if self.dive.is_goal(&node.state, node.step) {
+        if self.iteration.problem.is_goal(&node.state) {
             return self.offer(node.cost);
         }
         self.untallied += u64::from(self.dive.below(node, stride));
