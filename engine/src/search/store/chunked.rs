@@ -5,13 +5,15 @@ use std::ops::{Index, IndexMut};
 pub(super) const CHUNK_LEN: usize = 1 << 12;
 
 pub(super) struct Chunked<T> {
-    chunks: Vec<Vec<T>>,
+    /// The first chunk. It starts small and is reached in one step, for the sake of small searches.
+    head: Vec<T>,
+    tail: Vec<Vec<T>>,
     len: usize,
 }
 
 impl<T> Chunked<T> {
     pub fn new() -> Chunked<T> {
-        Chunked { chunks: Vec::new(), len: 0 }
+        Chunked { head: Vec::new(), tail: Vec::new(), len: 0 }
     }
 
     pub fn len(&self) -> usize {
@@ -23,28 +25,53 @@ impl<T> Chunked<T> {
         len.div_ceil(CHUNK_LEN) * (CHUNK_LEN * size_of::<T>() + 2 * size_of::<Vec<T>>())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T) {
-        if self.len.is_multiple_of(CHUNK_LEN) {
-            self.chunks.push(Vec::with_capacity(CHUNK_LEN));
+        if self.len < self.head.capacity() {
+            self.head.push(item);
+        } else if let Some(last) = self.tail.last_mut().filter(|last| last.len() < CHUNK_LEN) {
+            last.push(item);
+        } else {
+            self.grow().push(item);
         }
-        self.chunks[self.len / CHUNK_LEN].push(item);
         self.len += 1;
+    }
+
+    #[cold]
+    fn grow(&mut self) -> &mut Vec<T> {
+        if self.len >= CHUNK_LEN {
+            return self.tail.push_mut(Vec::with_capacity(CHUNK_LEN));
+        }
+        match self.len {
+            0 => self.head = Vec::with_capacity(CHUNK_LEN / 64),
+            len => self.head.reserve_exact(7 * len),
+        }
+        &mut self.head
     }
 }
 
 impl<T> Index<u32> for Chunked<T> {
     type Output = T;
 
-    #[inline]
+    #[inline(always)]
     fn index(&self, index: u32) -> &T {
-        &self.chunks[index as usize / CHUNK_LEN][index as usize % CHUNK_LEN]
+        let index = index as usize;
+        if index < self.head.len() {
+            &self.head[index]
+        } else {
+            &self.tail[index / CHUNK_LEN - 1][index % CHUNK_LEN]
+        }
     }
 }
 
 impl<T> IndexMut<u32> for Chunked<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, index: u32) -> &mut T {
-        &mut self.chunks[index as usize / CHUNK_LEN][index as usize % CHUNK_LEN]
+        let index = index as usize;
+        if index < self.head.len() {
+            &mut self.head[index]
+        } else {
+            &mut self.tail[index / CHUNK_LEN - 1][index % CHUNK_LEN]
+        }
     }
 }

@@ -1,31 +1,32 @@
 //! A store of only the states reached.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hash;
 
 use super::Store;
 use super::chunked::CHUNK_LEN;
 use super::index::{Index, Vacancy};
 use super::nodes::{NO_PARENT, Nodes};
+use super::queue::Queue;
+use super::recent::Recent;
 use crate::hashing::mixed_hash;
 use crate::memory::{Reservation, Watch};
 use crate::outcome::add_costs;
 use crate::{Cost, DEAD_END, Halt, Path, Problem, Run};
 
 const POPS_BETWEEN_REPORTS: u64 = 1 << 10;
-/// A bucket's share of the tree, and its smallest allocation.
-const BUCKET_BYTES: usize = 96;
+const MOST_WAITING_OFFERS: usize = 64;
 
 /// A hash table of reached states. It reopens a state when a cheaper way to it turns up, so the
-/// remaining cost need not be consistent.
+/// remaining cost need not be consistent. Among equal estimates it takes the least remaining cost.
 pub struct HashStore<S> {
     nodes: Nodes<S>,
     index: Index,
-    /// Node numbers by estimated total cost. The newest goes first, as it tends to be nearest the
-    /// goal, unless its move was free: a depth-first run of free moves would wander for ever.
-    queue: BTreeMap<Cost, VecDeque<u32>>,
-    queue_capacity: usize,
+    queue: Queue,
+    /// Successors whose slots in the index are being loaded.
     offers: Vec<Offer<S>>,
+    /// The least cost among them, or [`DEAD_END`].
+    least_offered: Cost,
+    recent: Recent<S>,
     is_seeded: bool,
     current: u32,
     current_cost: Cost,
@@ -44,17 +45,21 @@ struct Offer<S> {
     state: S,
     cost: Cost,
     hash: u64,
+    parent: u32,
+    is_free: bool,
 }
 
 impl<S: Hash + Eq + Clone> HashStore<S> {
     /// An empty store that draws on `run`'s budget.
+    #[inline]
     pub fn new(run: &Run) -> HashStore<S> {
         HashStore {
             nodes: Nodes::new(),
-            index: Index::with_slots(1),
-            queue: BTreeMap::new(),
-            queue_capacity: 0,
-            offers: Vec::new(),
+            index: Index::new(),
+            queue: Queue::new(),
+            offers: Vec::with_capacity(16),
+            least_offered: DEAD_END,
+            recent: Recent::new(),
             is_seeded: false,
             current: NO_PARENT,
             current_cost: 0,
@@ -71,9 +76,11 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
     /// Begins at all of `starts`, in place of the problem's own.
     pub(crate) fn start_at(&mut self, starts: impl IntoIterator<Item = S>) {
-        let offer = |state| Offer { hash: mixed_hash(&state), state, cost: 0 };
-        self.offers.extend(starts.into_iter().map(offer));
-        self.is_seeded = true;
+        for state in starts {
+            let hash = mixed_hash(&state);
+            self.offers.push(Offer { state, cost: 0, hash, parent: NO_PARENT, is_free: false });
+        }
+        (self.least_offered, self.is_seeded) = (0, true);
     }
 
     /// Looks only for paths that cost less than `limit`, or stops with [`Halt::CostLimit`].
@@ -90,15 +97,16 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
 
     /// About the most of the budget that `states` states take.
     pub fn bytes_for(states: usize) -> usize {
-        // The index takes up to 11 bytes a state, and the queue up to 10 while a bucket grows.
-        states.saturating_mul(Nodes::<S>::MOST_BYTES_EACH + 24)
+        // The index takes up to 11 bytes a state, and the rest is for rounding up.
+        let stored = states.saturating_mul(Nodes::<S>::MOST_BYTES_EACH + 14);
+        stored
+            .saturating_add(Queue::bytes_for(states))
+            .saturating_add(Recent::<S>::bytes_for(states.saturating_mul(4)))
     }
 
     /// The cheapest way to `state` that has been found so far, if it has been reached.
     pub fn best_path_to(&self, state: &S) -> Option<Path<S>> {
-        let mut unindexed = self.index.len()..self.nodes.len() as u32;
-        let node = self.find(state, mixed_hash(state)).ok();
-        let node = node.or_else(|| unindexed.find(|&node| self.nodes.state(node) == state))?;
+        let node = self.node_of(state)?;
         let mut states: Vec<S> = self.nodes.states_from(node).cloned().collect();
         states.reverse();
         Some(Path { states, cost: self.nodes.cost(node) })
@@ -109,17 +117,31 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         self.nodes.len()
     }
 
-    #[inline]
-    fn find(&self, state: &S, hash: u64) -> Result<u32, Vacancy> {
-        self.index.find(hash, |node| {
-            self.nodes.prefetch_cost(node);
-            self.nodes.state(node) == state
-        })
+    pub(crate) fn nodes(&self) -> &Nodes<S> {
+        &self.nodes
     }
 
-    #[inline]
+    pub(crate) fn node_of(&self, state: &S) -> Option<u32> {
+        let mut unindexed = self.index.len()..self.nodes.len() as u32;
+        let node = self.find(state, mixed_hash(state)).ok();
+        node.or_else(|| unindexed.find(|&node| self.nodes.state(node) == state))
+    }
+
+    #[inline(always)]
+    fn find(&self, state: &S, hash: u64) -> Result<u32, Vacancy> {
+        self.index.find(
+            hash,
+            #[inline(always)]
+            |node| {
+                self.nodes.prefetch_cost(node);
+                self.nodes.state(node) == state
+            },
+        )
+    }
+
+    #[inline(always)]
     fn offer(&mut self, problem: &impl Problem<State = S>, offer: Offer<S>) -> Result<(), Halt> {
-        let Offer { state, cost, hash } = offer;
+        let Offer { state, cost, hash, parent, is_free } = offer;
         let known = self.find(&state, hash);
         if known.is_ok_and(|node| self.nodes.cost(node) <= cost) {
             return Ok(());
@@ -139,16 +161,18 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         }
         let node = match known {
             Ok(node) => {
-                self.nodes.reopen(node, state, cost, self.current);
+                self.nodes.reopen(node, state, cost, parent);
                 node
             }
-            Err(vacancy) => self.add(state, cost, vacancy)?,
+            Err(vacancy) => self.add(state, cost, parent, vacancy)?,
         };
-        self.enqueue(node, estimate, cost == self.current_cost)
+        let HashStore { queue, memory, nodes, index, .. } = self;
+        let cover = |bytes| memory.cover(stored_bytes(nodes, index) + bytes);
+        queue.push(node, estimate, (!is_free).then_some(remaining), cover)
     }
 
-    #[inline]
-    fn add(&mut self, state: S, cost: Cost, vacancy: Vacancy) -> Result<u32, Halt> {
+    #[inline(always)]
+    fn add(&mut self, state: S, cost: Cost, parent: u32, vacancy: Vacancy) -> Result<u32, Halt> {
         let node = self.nodes.len();
         if node >= self.state_limit {
             return Err(Halt::StateLimit);
@@ -159,9 +183,26 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         if node.is_multiple_of(CHUNK_LEN) {
             self.memory.cover(self.bytes())?;
         }
-        self.nodes.push(state, cost, self.current);
+        self.nodes.push(state, cost, parent);
         self.index.fill(vacancy, node as u32);
         Ok(node as u32)
+    }
+
+    #[inline(always)]
+    fn consider_offers(
+        &mut self,
+        problem: &impl Problem<State = S>,
+        run: &Run,
+    ) -> Result<(), Halt> {
+        if self.is_index_full() || self.index.len() as usize != self.nodes.len() {
+            self.grow_index(run)?;
+        }
+        let mut offers = std::mem::take(&mut self.offers);
+        for offer in offers.drain(..) {
+            self.offer(problem, offer)?;
+        }
+        (self.offers, self.least_offered) = (offers, DEAD_END);
+        Ok(())
     }
 
     /// Makes room in the index for all the offers. A stop leaves the rest for the next call.
@@ -170,6 +211,8 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         while self.is_index_full() {
             self.memory.cover(self.bytes() - self.index.bytes() + self.index.grown_bytes())?;
             self.index.grow();
+            self.memory.cover(self.bytes())?;
+            self.recent.resize_for(self.index.capacity(), &self.offers[0].state);
         }
         self.index.rebuild(self.nodes.len() as u32, |node| mixed_hash(self.nodes.state(node)), run)
     }
@@ -179,35 +222,14 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         (self.nodes.len() + self.offers.len()).min(self.state_limit) > self.index.capacity()
     }
 
-    #[inline]
-    fn enqueue(&mut self, node: u32, estimate: Cost, was_free: bool) -> Result<(), Halt> {
-        let bucket = match self.queue.get_mut(&estimate) {
-            Some(bucket) if bucket.len() < bucket.capacity() => bucket,
-            _ => self.grow_bucket(estimate)?,
-        };
-        if was_free {
-            bucket.push_front(node)
-        } else {
-            bucket.push_back(node)
-        }
-        Ok(())
-    }
-
-    fn grow_bucket(&mut self, estimate: Cost) -> Result<&mut VecDeque<u32>, Halt> {
-        let bytes = self.bytes() + BUCKET_BYTES;
-        let bucket = self.queue.entry(estimate).or_default();
-        let more = (bucket.len() / 2).max(4);
-        self.memory.cover(bytes + (bucket.len() + more) * size_of::<u32>())?;
-        bucket.reserve_exact(more);
-        self.queue_capacity += bucket.capacity() - bucket.len();
-        Ok(bucket)
-    }
-
     /// The heap in use, with room for one more node.
     fn bytes(&self) -> usize {
-        let queue = self.queue_capacity * size_of::<u32>() + self.queue.len() * BUCKET_BYTES;
-        self.nodes.bytes_after_push() + self.index.bytes() + queue
+        stored_bytes(&self.nodes, &self.index) + self.queue.bytes()
     }
+}
+
+fn stored_bytes<S: Clone + Eq>(nodes: &Nodes<S>, index: &Index) -> usize {
+    nodes.bytes_after_push() + index.bytes() + Recent::<S>::bytes_for(index.capacity())
 }
 
 impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
@@ -217,29 +239,26 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self, problem: &P, run: &Run) -> Result<Option<(P::State, Cost)>, Halt> {
-        if self.is_index_full() || self.index.len() as usize != self.nodes.len() {
-            self.grow_index(run)?;
-        }
-        while let Some(offer) = self.offers.pop() {
-            self.offer(problem, offer)?;
-        }
         if self.unreported >= POPS_BETWEEN_REPORTS {
             Store::<P>::report(self, run);
         }
-        run.check()?;
-        while let Some(mut bucket) = self.queue.first_entry() {
-            let Some(number) = bucket.get_mut().pop_back() else {
-                self.queue_capacity -= bucket.remove().capacity();
-                continue;
-            };
-            if self.nodes.close(number) {
-                self.lower_bound = self.lower_bound.max(*bucket.key());
-                self.current = number;
+        loop {
+            // Offers that cannot come next may wait, so that more of their lookups overlap.
+            let waiting = self.offers.len();
+            if waiting >= MOST_WAITING_OFFERS
+                || waiting > 0 && !self.queue.has_less_than(self.least_offered)
+            {
+                self.consider_offers(problem, run)?;
+            }
+            run.check()?;
+            let Some((node, estimate)) = self.queue.pop() else { break };
+            if let Some(cost) = self.nodes.close(node) {
+                self.lower_bound = self.lower_bound.max(estimate);
+                (self.current, self.current_cost) = (node, cost);
                 self.unreported += 1;
-                self.current_cost = self.nodes.cost(number);
-                return Ok(Some((self.nodes.state(number).clone(), self.current_cost)));
+                return Ok(Some((self.nodes.state(node).clone(), cost)));
             }
         }
         if self.least_beyond_limit == DEAD_END {
@@ -249,16 +268,19 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
         Err(Halt::CostLimit)
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, _: &P, _: &P::State, state: P::State, cost: Cost) {
         let hash = mixed_hash(&state);
-        // The slot starts to load now, so that the lookups of one expansion overlap.
-        self.index.prefetch(hash);
-        self.offers.push(Offer { state, cost, hash });
+        if !self.recent.repeats(&state, cost, hash) {
+            self.index.prefetch(hash);
+            self.least_offered = self.least_offered.min(cost);
+            let (parent, is_free) = (self.current, cost == self.current_cost);
+            self.offers.push(Offer { state, cost, hash, parent, is_free });
+        }
     }
 
     fn path_to(&mut self, _: &P, _: P::State, _: &Run) -> Result<Vec<P::State>, Halt> {
-        let mut states = Vec::new();
+        let mut states = Vec::with_capacity(self.nodes.len().min(32));
         for state in self.nodes.states_from(self.current) {
             if std::mem::needs_drop::<P::State>() {
                 self.watch.admit(self.memory.budget())?;
@@ -278,7 +300,7 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
     }
 
     fn report(&mut self, run: &Run) {
-        let frontier = (self.queue_capacity * size_of::<u32>()) as u64;
+        let frontier = self.queue.bytes() as u64;
         run.report(std::mem::take(&mut self.unreported), frontier, self.lower_bound);
     }
 }

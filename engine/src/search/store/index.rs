@@ -7,12 +7,14 @@ use crate::system::prefetch;
 use crate::{Halt, Run};
 
 const LEAST_SLOTS: usize = 1 << 10;
+/// Up to this size it is at most a quarter full, so that few lookups take a second step.
+const MOST_SPARSE_SLOTS: usize = 1 << 14;
 /// How many nodes ahead a rebuild loads their slots.
 const LOOKAHEAD: usize = 32;
 
 /// Open addressing with linear probing, at most three quarters full.
 pub(super) struct Index {
-    /// 0, or a tag above a node number plus 1. The length is a power of two.
+    /// 0, or a tag above a node number plus 1. The length is a power of two, or 0.
     slots: Vec<u32>,
     /// The nodes below this have slots. It lags behind only while the index is rebuilt.
     len: u32,
@@ -28,14 +30,14 @@ pub(super) struct Vacancy {
 impl Index {
     pub const MOST_NODES: usize = 3 << 30;
 
-    pub fn with_slots(count: usize) -> Index {
-        Index { slots: vec![0; count], len: 0 }
+    pub fn new() -> Index {
+        Index { slots: Vec::new(), len: 0 }
     }
 
     /// The number of nodes at which it must grow.
     #[inline]
     pub fn capacity(&self) -> usize {
-        self.slots.len() / 4 * 3
+        self.slots.len() / 4 * if self.slots.len() <= MOST_SPARSE_SLOTS { 1 } else { 3 }
     }
 
     pub fn bytes(&self) -> usize {
@@ -43,7 +45,8 @@ impl Index {
     }
 
     pub fn grown_bytes(&self) -> usize {
-        (2 * self.bytes()).max(LEAST_SLOTS * size_of::<u32>())
+        let factor = if self.slots.len() < MOST_SPARSE_SLOTS { 4 } else { 2 };
+        (factor * self.bytes()).max(LEAST_SLOTS * size_of::<u32>())
     }
 
     pub fn len(&self) -> u32 {
@@ -54,7 +57,7 @@ impl Index {
     pub fn grow(&mut self) {
         let count = self.grown_bytes() / size_of::<u32>();
         self.slots = Vec::new();
-        *self = Index::with_slots(count);
+        *self = Index { slots: vec![0; count], len: 0 };
     }
 
     /// Gives slots to those of the first `nodes` nodes that have none.
@@ -85,12 +88,12 @@ impl Index {
     }
 
     /// The node with this hash that `is_match` accepts, or else the place for it.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, hash: u64, is_match: impl Fn(u32) -> bool) -> Result<u32, Vacancy> {
-        let mask = self.slots.len() - 1;
+        let mask = self.slots.len().wrapping_sub(1);
         let (mut position, tag) = (self.home(hash), hash as u32 & !(mask as u32));
         loop {
-            let slot = self.slots[position];
+            let slot = self.slots.get(position).map_or(0, |&slot| slot);
             if slot == 0 {
                 return Err(Vacancy { position, tag });
             }
@@ -109,6 +112,6 @@ impl Index {
 
     #[inline]
     fn home(&self, hash: u64) -> usize {
-        (hash >> 32) as usize & (self.slots.len() - 1)
+        (hash >> 32) as usize & self.slots.len().wrapping_sub(1)
     }
 }

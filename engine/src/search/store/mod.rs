@@ -7,12 +7,15 @@
 //!
 //! Tables of a bit or two a state belong to the kernels of [`layered`](crate::layered).
 
+mod calendar;
 mod chunked;
 mod hash;
 mod index;
 mod nodes;
 mod open_list;
 mod packed;
+mod queue;
+mod recent;
 
 pub use hash::HashStore;
 pub use open_list::Store;

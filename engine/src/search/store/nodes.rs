@@ -11,23 +11,27 @@ const LOW_BITS: u32 = 15;
 /// Marks a node that has been expanded at its present cost.
 const CLOSED: u16 = 1 << LOW_BITS;
 
-/// One column a field, so that nothing is padded.
-pub(super) struct Nodes<S> {
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(2))]
+struct Way {
+    parent: u32,
+    /// The cost's low bits, and [`CLOSED`].
+    low_cost: u16,
+}
+
+/// In columns, so that nothing is padded.
+pub(crate) struct Nodes<S> {
     states: Chunked<S>,
-    parents: Chunked<u32>,
-    /// A cost's low bits, and [`CLOSED`].
-    low_costs: Chunked<u16>,
+    ways: Chunked<Way>,
     /// The rest of each cost, once any has needed it.
     high_costs: Option<Chunked<u64>>,
 }
 
 impl<S: Clone> Nodes<S> {
-    pub const MOST_BYTES_EACH: usize =
-        size_of::<S>() + size_of::<u32>() + size_of::<u16>() + size_of::<u64>();
+    pub const MOST_BYTES_EACH: usize = size_of::<S>() + size_of::<Way>() + size_of::<u64>();
 
     pub fn new() -> Nodes<S> {
-        let (states, parents, low_costs) = (Chunked::new(), Chunked::new(), Chunked::new());
-        Nodes { states, parents, low_costs, high_costs: None }
+        Nodes { states: Chunked::new(), ways: Chunked::new(), high_costs: None }
     }
 
     pub fn len(&self) -> usize {
@@ -38,14 +42,11 @@ impl<S: Clone> Nodes<S> {
     pub fn bytes_after_push(&self) -> usize {
         let len = self.len() + 1;
         let high = if self.high_costs.is_some() { self.widening_bytes() } else { 0 };
-        Chunked::<S>::bytes_for(len)
-            + Chunked::<u32>::bytes_for(len)
-            + Chunked::<u16>::bytes_for(len)
-            + high
+        Chunked::<S>::bytes_for(len) + Chunked::<Way>::bytes_for(len) + high
     }
 
     /// Whether [`Nodes::widen`] must come before `cost` is stored.
-    #[inline]
+    #[inline(always)]
     pub fn must_widen_for(&self, cost: Cost) -> bool {
         cost >> LOW_BITS != 0 && self.high_costs.is_none()
     }
@@ -60,53 +61,59 @@ impl<S: Clone> Nodes<S> {
         (0..self.states.len()).for_each(|_| high_costs.push(0));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn state(&self, node: u32) -> &S {
         &self.states[node]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cost(&self, node: u32) -> Cost {
         let high = self.high_costs.as_ref().map_or(0, |high_costs| high_costs[node]);
-        high << LOW_BITS | Cost::from(self.low_costs[node] & !CLOSED)
+        high << LOW_BITS | Cost::from(self.ways[node].low_cost & !CLOSED)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn prefetch_cost(&self, node: u32) {
-        prefetch(&self.low_costs[node]);
+        prefetch(&self.ways[node]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, state: S, cost: Cost, parent: u32) {
         self.states.push(state);
-        self.parents.push(parent);
-        self.low_costs.push(cost as u16 & !CLOSED);
+        self.ways.push(Way { parent, low_cost: cost as u16 & !CLOSED });
         if let Some(high_costs) = &mut self.high_costs {
             high_costs.push(cost >> LOW_BITS);
         }
     }
 
     /// Records a cheaper way to `node`. The state is replaced too, as equal ones can differ.
-    #[inline]
+    #[inline(always)]
     pub fn reopen(&mut self, node: u32, state: S, cost: Cost, parent: u32) {
         self.states[node] = state;
-        self.parents[node] = parent;
-        self.low_costs[node] = cost as u16 & !CLOSED;
+        self.ways[node] = Way { parent, low_cost: cost as u16 & !CLOSED };
         if let Some(high_costs) = &mut self.high_costs {
             high_costs[node] = cost >> LOW_BITS;
         }
     }
 
-    /// Marks `node` as expanded, and says whether that is new.
-    #[inline]
-    pub fn close(&mut self, node: u32) -> bool {
-        let low = &mut self.low_costs[node];
-        std::mem::replace(low, *low | CLOSED) & CLOSED == 0
+    /// Marks `node` as expanded, and gives its cost if that is new.
+    #[inline(always)]
+    pub fn close(&mut self, node: u32) -> Option<Cost> {
+        let low = &mut self.ways[node].low_cost;
+        (std::mem::replace(low, *low | CLOSED) & CLOSED == 0).then(|| self.cost(node))
+    }
+
+    pub fn is_closed(&self, node: u32) -> bool {
+        self.ways[node].low_cost & CLOSED != 0
+    }
+
+    pub fn is_start(&self, node: u32) -> bool {
+        self.ways[node].parent == NO_PARENT
     }
 
     /// The states from `last` back to a start.
     pub fn states_from(&self, last: u32) -> impl Iterator<Item = &S> {
-        let parent = |&node: &u32| Some(self.parents[node]).filter(|&parent| parent != NO_PARENT);
+        let parent = |&node: &u32| (!self.is_start(node)).then(|| self.ways[node].parent);
         std::iter::successors(Some(last), parent).map(|node| &self.states[node])
     }
 }
