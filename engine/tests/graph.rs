@@ -1,6 +1,6 @@
 //! A toy state space that the tests share: a graph with listed edges.
 
-use engine::{Cost, DEAD_END, Link, Linked, Numbered, Problem};
+use engine::{Cost, DEAD_END, Link, Linked, Numbered, Problem, Reversible};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -72,6 +72,25 @@ impl Problem for Graph {
 
     fn remaining_cost(&self, &node: &usize) -> Cost {
         self.bounds[node]
+    }
+}
+
+impl Reversible for Graph {
+    fn goals(&self) -> impl IntoIterator<Item = usize> {
+        [self.edges.len() - 1]
+    }
+
+    fn predecessors(&self, node: &usize, mut visit: impl FnMut(usize, Cost)) {
+        for (from, edges) in self.edges.iter().enumerate() {
+            edges.iter().filter(|edge| edge.0 == *node).for_each(|edge| visit(from, edge.1));
+        }
+    }
+
+    /// A share of the true cost that is as erratic as `bounds`, and 0 where they are.
+    fn cost_from_start(&self, &node: &usize) -> Cost {
+        let successors = |&node: &usize| self.edges[node].clone();
+        let path = pathfinding::prelude::dijkstra(&0, successors, |&other| other == node);
+        path.map_or(DEAD_END, |(_, cost)| cost / 3 * (self.bounds[node] % 4))
     }
 }
 
