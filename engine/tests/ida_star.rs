@@ -142,6 +142,20 @@ proptest! {
     }
 }
 
+#[test]
+fn a_tie_goes_to_the_first_path_although_another_thread_is_there_sooner() {
+    const FIRST_LEAF: u32 = 1 << 14;
+    let children = |&node: &u32| {
+        if node == FIRST_LEAF {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        [0, 1].map(|side| (if node < FIRST_LEAF { 2 * node + side } else { 0 }, 1))
+    };
+    let tree = engine::from_fn(1, children, |&node| node == 0);
+    let path = Search::new(&tree).ida_star(&run(2, u64::MAX)).into_result().unwrap().unwrap();
+    assert_eq!(path.states[14..], [FIRST_LEAF, 0]);
+}
+
 /// From each node to the next, at the costs given.
 fn corridor(costs: impl IntoIterator<Item = Cost>) -> Graph {
     let edges = costs.into_iter().enumerate().map(|(node, cost)| vec![(node + 1, cost)]);
