@@ -41,7 +41,7 @@ fn peak_kib_of_child(side: &str) -> u64 {
     peak.and_then(Result::ok).unwrap_or_else(|| panic!("{side} gave no peak: {}", child.status))
 }
 
-fn status_kib(field: &str) -> u64 {
+pub fn status_kib(field: &str) -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").expect("Linux reports memory");
     let kib = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
     kib.and_then(|kib| kib.trim().parse().ok()).expect("the status has the field")
