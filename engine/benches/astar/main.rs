@@ -120,9 +120,14 @@ fn compare(problem: &str, peers: &[&str]) -> Result<()> {
     };
     println!("{problem}");
     show("Search::astar", &roomy)?;
-    show("a tenth of its memory", &measure(problem, &(roomy.bytes / 10).max(8 << 20).to_string())?)?;
+    show(
+        "a tenth of its memory",
+        &measure(problem, &(roomy.bytes / 10).max(8 << 20).to_string())?,
+    )?;
     show("Search::best_first", &measure(problem, "best_first")?)?;
-    peers.iter().try_for_each(|peer| show(&format!("pathfinding::{peer}"), &measure(problem, peer)?))
+    peers
+        .iter()
+        .try_for_each(|peer| show(&format!("pathfinding::{peer}"), &measure(problem, peer)?))
 }
 
 fn main() -> Result<()> {

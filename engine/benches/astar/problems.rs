@@ -71,7 +71,10 @@ impl Problem for Grid {
     fn successors(&self, &(x, y): &(u16, u16), mut visit: impl FnMut((u16, u16), Cost)) {
         for (x, y) in [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))] {
             let dice = xxhash_rust::xxh3::xxh3_64(bytemuck::bytes_of(&[x, y]));
-            if x.max(y) < self.side && (!dice.is_multiple_of(5) || x.abs_diff(y) < 2 && !(9..self.side - 9).contains(&x)) {
+            if x.max(y) < self.side
+                && (!dice.is_multiple_of(5)
+                    || x.abs_diff(y) < 2 && !(9..self.side - 9).contains(&x))
+            {
                 visit((x, y), 1 + ((u128::from(dice) * u128::from(self.dearest)) >> 64) as Cost);
             }
         }

@@ -92,6 +92,13 @@ impl Outbox {
 
     #[inline(always)]
     pub fn push(&mut self, key: Key, is_later: bool, record: &[u8]) {
+        if !self.buckets.get_mut(&key).is_some_and(|pile| pile.try_push(record)) {
+            self.push_and_grow(key, is_later, record);
+        }
+    }
+
+    #[inline(never)]
+    fn push_and_grow(&mut self, key: Key, is_later: bool, record: &[u8]) {
         let pile = self.buckets.entry(key).or_insert_with(|| {
             self.heap_bytes += BUCKET_BYTES;
             Pile::default()

@@ -51,12 +51,21 @@ impl Pile {
 
     #[inline(always)]
     pub fn push(&mut self, record: &[u8], packer: &mut Packer) {
-        if self.loose.len() + record.len() > self.loose.capacity() {
+        while !self.try_push(record) {
             self.make_room(record.len(), packer);
         }
-        self.loose.extend_from_slice(record);
-        self.records += 1;
-        self.bytes += record.len() as u64;
+    }
+
+    /// Says whether there was room without more memory.
+    #[inline(always)]
+    pub fn try_push(&mut self, record: &[u8]) -> bool {
+        let has_room = record.len() <= self.loose.capacity() - self.loose.len();
+        if has_room {
+            self.loose.extend_from_slice(record);
+            self.records += 1;
+            self.bytes += record.len() as u64;
+        }
+        has_room
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! A way to a state, as it is kept in RAM, on disk and in a checkpoint.
 //!
-//! It is the state's length, its bytes, its parent's digest and its cost. Small numbers take a byte.
+//! A word holds the state's length, the parent's digest and the cost's low 16 bits. The state
+//! follows, and then the whole cost if it has more bits.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -8,13 +9,9 @@ use crate::Cost;
 use crate::memory::PAGE_BYTES;
 
 pub const SHARDS: usize = 64;
-/// The room that a [`Draft`] leaves before and after a state.
-const BEFORE: usize = 3;
-const AFTER: usize = 4 + 9;
-/// The first bytes of numbers that go on for 2, 4 or 8 more.
-const U16: u8 = 253;
-const U32: u8 = 254;
-const U64: u8 = 255;
+const WORD: usize = 8;
+/// Above the length: the whole cost follows.
+const DEAR: u64 = 1 << 15;
 
 /// The hash of a state. It stands for the way back, since it is the same wherever the state is kept.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,21 +46,16 @@ impl Digest {
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
     pub bytes: &'a [u8],
-    pub state: &'a [u8],
-    pub parent: Digest,
-    pub cost: Cost,
+    head: u64,
 }
 
 impl<'a> Record<'a> {
     /// The one that `bytes` begin with, if it is whole.
     #[inline(always)]
     pub fn first(bytes: &'a [u8]) -> Option<Record<'a>> {
-        let (len, rest) = read_number(bytes)?;
-        let (state, rest) = rest.split_at_checked(len as usize)?;
-        let (parent, rest) = rest.split_first_chunk()?;
-        let (cost, rest) = read_number(rest)?;
-        let (bytes, parent) = (&bytes[..bytes.len() - rest.len()], u32::from_le_bytes(*parent));
-        Some(Record { bytes, state, parent: Digest(parent), cost })
+        let head = u64::from_le_bytes(*bytes.first_chunk()?);
+        let len = WORD + (head % DEAR) as usize + if head & DEAR == 0 { 0 } else { WORD };
+        Some(Record { bytes: bytes.get(..len)?, head })
     }
 
     /// The whole ones in `bytes`.
@@ -76,22 +68,40 @@ impl<'a> Record<'a> {
     }
 
     #[inline(always)]
+    pub fn state(&self) -> &'a [u8] {
+        &self.bytes[WORD..WORD + (self.head % DEAR) as usize]
+    }
+
+    #[inline(always)]
+    pub fn parent(&self) -> Digest {
+        Digest((self.head >> 32) as u32)
+    }
+
+    #[inline(always)]
+    pub fn cost(&self) -> Cost {
+        match self.bytes.last_chunk() {
+            Some(&cost) if self.head & DEAR != 0 => Cost::from_le_bytes(cost),
+            _ => self.head >> 16 & 0xffff,
+        }
+    }
+
+    #[inline(always)]
     pub fn digest(&self) -> Digest {
-        Digest::of(self.state)
+        Digest::of(self.state())
     }
 
     /// The most bytes that a record of the same state can have.
     pub fn longest_twin(&self) -> usize {
-        BEFORE + self.state.len() + AFTER
+        self.state().len() + 2 * WORD
     }
 
     /// Takes the place of `dearer`, a record of the same state, and keeps its length.
+    #[inline(always)]
     pub fn overwrite(&self, dearer: &mut [u8]) {
-        let before = if dearer[0] < U16 { 1 } else { BEFORE };
-        let (parent, cost) = dearer[before + self.state.len()..].split_at_mut(4);
-        parent.copy_from_slice(&self.parent.0.to_le_bytes());
-        let digits = if cost.len() == 1 { cost } else { &mut cost[1..] };
-        digits.copy_from_slice(&self.cost.to_le_bytes()[..digits.len()]);
+        dearer[2..WORD].copy_from_slice(&self.head.to_le_bytes()[2..]);
+        if let Some(cost) = dearer[WORD + self.state().len()..].first_chunk_mut() {
+            *cost = self.cost().to_le_bytes();
+        }
     }
 }
 
@@ -106,40 +116,19 @@ impl Draft {
     /// The room for the state.
     #[inline(always)]
     pub fn state(&mut self) -> &mut [u8] {
-        &mut self.0[BEFORE..PAGE_BYTES - AFTER]
+        &mut self.0[WORD..PAGE_BYTES - WORD]
     }
 
     /// The record of the first `len` bytes of [`Draft::state`].
     #[inline(always)]
     pub fn finish(&mut self, len: usize, parent: Digest, cost: Cost) -> &[u8] {
-        let start = if len < U16.into() { BEFORE - 1 } else { 0 };
-        write_number(len as u64, &mut self.0[start..]);
-        let after = &mut self.0[BEFORE + len..][..AFTER];
-        after[..4].copy_from_slice(&parent.0.to_le_bytes());
-        let end = BEFORE + len + 4 + write_number(cost, &mut after[4..]);
-        &self.0[start..end]
-    }
-}
-
-#[inline(always)]
-fn write_number(number: u64, bytes: &mut [u8]) -> usize {
-    let (first, more) = match number {
-        ..253 => (number as u8, 0),
-        253..=0xffff => (U16, 2),
-        0x1_0000..=0xffff_ffff => (U32, 4),
-        _ => (U64, 8),
-    };
-    bytes[0] = first;
-    bytes[1..][..more].iter_mut().zip(number.to_le_bytes()).for_each(|(to, byte)| *to = byte);
-    1 + more
-}
-
-#[inline(always)]
-fn read_number(bytes: &[u8]) -> Option<(u64, &[u8])> {
-    match bytes.split_first()? {
-        (&small @ ..U16, rest) => Some((small.into(), rest)),
-        (&U16, rest) => rest.split_first_chunk().map(|(n, r)| (u16::from_le_bytes(*n).into(), r)),
-        (&U32, rest) => rest.split_first_chunk().map(|(n, r)| (u32::from_le_bytes(*n).into(), r)),
-        (&U64, rest) => rest.split_first_chunk().map(|(n, r)| (u64::from_le_bytes(*n), r)),
+        let mut head = u64::from(parent.0) << 32 | (cost & 0xffff) << 16 | len as u64;
+        let mut end = WORD + len;
+        if cost > 0xffff {
+            self.0[end..][..WORD].copy_from_slice(&cost.to_le_bytes());
+            (head, end) = (head | DEAR, end + WORD);
+        }
+        self.0[..WORD].copy_from_slice(&head.to_le_bytes());
+        &self.0[..end]
     }
 }

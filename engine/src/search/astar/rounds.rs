@@ -81,7 +81,9 @@ impl Rounds {
             sender.send(&start, Digest::default(), 0, &shared);
             sender.pause(&shared)
         })?;
-        rounds.gather(1, Ok(()), run).map(|()| rounds)
+        rounds.gather(1, Ok(()), run)?;
+        rounds.schedule.finish(std::mem::take(&mut rounds.tally));
+        Ok(rounds)
     }
 
     /// The same, where another search has made a start.
@@ -182,7 +184,8 @@ impl Rounds {
     ) -> (Shared<'a, P, E>, &'a mut [Worker]) {
         let Rounds { schedule, open, shards, workers, allowance, .. } = self;
         let allowance = allowance.now(run.budget());
-        (Shared { problem, schedule, open, shards, allowance, run, encoding: PhantomData }, workers)
+        let (goal_cost, encoding) = (schedule.limit.into(), PhantomData);
+        (Shared { problem, schedule, open, shards, allowance, goal_cost, run, encoding }, workers)
     }
 
     /// Takes over all that the first `count` workers hold, whatever their `result`.

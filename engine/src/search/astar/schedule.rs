@@ -2,11 +2,8 @@
 //!
 //! Every choice here follows from counts that the threads and the budget cannot change.
 
-use std::cmp::Reverse;
-
 use serde::{Deserialize, Serialize};
 
-use super::record::Record;
 use crate::{Cost, DEAD_END};
 
 /// A state that is this many bands ahead waits in a wider one, as in a radix heap.
@@ -24,17 +21,27 @@ const MOST_PARTS: u64 = 16;
 pub struct Key {
     /// The least estimated total cost in its band.
     pub floor: Cost,
-    /// The logarithm of the band's width.
-    width: Reverse<u8>,
-    /// Rises with the remaining cost.
-    rank: u16,
-    /// 0, unless it was split off a bucket that was too large.
-    part: u8,
+    /// In one word, which is quick to hash: the band's width, which counts down; a *rank* that rises
+    /// with the remaining cost; and 0, unless it is a part of a bucket that was too large.
+    order: u32,
 }
 
 impl Key {
+    #[inline(always)]
+    fn new(floor: Cost, width: u8, rank: u32) -> Key {
+        Key { floor, order: u32::from(!width) << 24 | rank << 8 }
+    }
+
     pub fn part(self, part: usize) -> Key {
-        Key { part: part as u8 + 1, ..self }
+        Key { order: self.order | (part as u32 + 1), ..self }
+    }
+
+    fn width(self) -> u8 {
+        !(self.order >> 24) as u8
+    }
+
+    fn can_split(self) -> bool {
+        (self.order >> 8) as u16 > 0 && self.order as u8 == 0
     }
 }
 
@@ -73,8 +80,8 @@ impl Default for Tally {
 
 impl Tally {
     #[cold]
-    pub fn meet_goal(&mut self, goal: Record) {
-        self.add(Tally { goal: Some((goal.cost, goal.bytes.to_vec())), ..Tally::default() });
+    pub fn meet_goal(&mut self, cost: Cost, record: &[u8]) {
+        self.add(Tally { goal: Some((cost, record.to_vec())), ..Tally::default() });
     }
 
     #[inline]
@@ -97,6 +104,7 @@ impl Tally {
 pub struct Schedule {
     /// No path costs less, unless it has been found.
     pub floor: Cost,
+    /// The logarithm of a band's width.
     width: u8,
     /// Only estimates below this are wanted.
     pub limit: Cost,
@@ -128,13 +136,13 @@ impl Schedule {
             tally.near += u64::from(rise > 0);
             tally.least_remaining = tally.least_remaining.min(remaining);
             let dropped = (Cost::BITS - remaining.leading_zeros()).saturating_sub(RANK_BITS);
-            (self.width, (dropped << RANK_BITS) as u16 + (remaining >> dropped) as u16)
+            (self.width, (dropped << RANK_BITS) + (remaining >> dropped) as u32)
         } else {
             tally.far += 1;
             (rise.ilog2() as u8 - 2, 0)
         };
         let floor = (estimate >> width << width).max(self.floor);
-        Some(Key { floor, width: Reverse(width), rank, part: 0 })
+        Some(Key::new(floor, width, rank))
     }
 
     /// Moves on to the least bucket, which has `records`.
@@ -143,15 +151,15 @@ impl Schedule {
             let Tally { expanded, reopened, near, far, .. } = std::mem::take(&mut self.band);
             let is_thin =
                 (1..=self.total.expanded / 64).contains(&expanded) && reopened <= expanded / 32;
-            self.width += u8::from(is_thin && far > near && self.total.goal.is_none());
+            self.width += u8::from(is_thin && far > near);
             self.floor = key.floor;
         }
+        // No band reaches past the limit, so that what cannot beat a goal is never expanded.
+        self.width = self.width.min((self.limit - self.floor).ilog2() as u8);
         let stuck = self.total.expanded - self.expanded_when_nearest;
         match records / LEAST_ROUND.max(stuck / STUCK_SHARE) {
-            _ if key.width.0 > self.width => Task::Refine,
-            parts @ 2.. if key.rank > 0 && key.part == 0 => {
-                Task::Split(parts.min(MOST_PARTS) as usize)
-            }
+            _ if key.width() > self.width => Task::Refine,
+            parts @ 2.. if key.can_split() => Task::Split(parts.min(MOST_PARTS) as usize),
             _ => Task::Expand,
         }
     }
@@ -163,10 +171,8 @@ impl Schedule {
         self.band.add(round.clone());
         self.total.add(round);
         let Tally { expanded, reopened, .. } = self.band;
-        if let Some((cost, _)) = self.total.goal {
-            // Refining drops what cannot beat it.
-            (self.limit, self.width) = (cost, 0);
-        } else if expanded > 1024 + self.total.expanded / 8 {
+        self.limit = self.total.goal.as_ref().map_or(self.limit, |&(cost, _)| cost);
+        if expanded > 1024 + self.total.expanded / 8 {
             (self.band, self.width) = (Tally::default(), self.width / 2);
         } else if reopened > 16 + expanded / 8 {
             (self.band, self.width) = (Tally::default(), self.width.saturating_sub(1));

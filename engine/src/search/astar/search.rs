@@ -93,8 +93,8 @@ impl<P: Problem + Sync> Search<'_, P> {
                 let states =
                     states_to::<P, E>(goal, self.problem, self.starts(), &rounds.shards, run);
                 Outcome::from_result(
-                    states.map(|states| Some(Path { states, cost: goal.cost })),
-                    goal.cost,
+                    states.map(|states| Some(Path { states, cost: goal.cost() })),
+                    goal.cost(),
                 )
             }
             (None, None) => Outcome::Impossible,

@@ -31,7 +31,8 @@ pub fn states_to<P: Problem, E: Encoding<P::State>>(
         |state: &P::State| E::write(state, draft.state()).map(|len| draft.state()[..len].to_vec());
     let starts = starts.map(|start| bytes_of(&start)).collect::<Result<HashSet<_>, _>>()?;
     let (mut states, mut tried) = (Vec::new(), HashSet::new());
-    let mut level = vec![Step { state: goal.state.to_vec(), cost: goal.cost, parent: goal.parent }];
+    let mut level =
+        vec![Step { state: goal.state().to_vec(), cost: goal.cost(), parent: goal.parent() }];
     loop {
         run.check()?;
         let here =
@@ -46,8 +47,8 @@ pub fn states_to<P: Problem, E: Encoding<P::State>>(
         let mut parents = BTreeMap::new();
         shards[here.parent.shard()].lock().closed.each_with(here.parent, |record| {
             let cheapest =
-                parents.entry(record.state.to_vec()).or_insert((record.cost, record.parent));
-            *cheapest = (record.cost, record.parent).min(*cheapest);
+                parents.entry(record.state().to_vec()).or_insert((record.cost(), record.parent()));
+            *cheapest = (record.cost(), record.parent()).min(*cheapest);
         })?;
         let is_sure = parents.len() == 1;
         let mut chosen = None;

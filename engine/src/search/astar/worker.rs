@@ -1,6 +1,7 @@
 //! One thread's part in a round.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
@@ -35,6 +36,8 @@ pub struct Shared<'a, P, E> {
     pub open: &'a Mutex<Open>,
     pub shards: &'a [Mutex<Shard>],
     pub allowance: Allowance,
+    /// The least that has been met in the round. No bucket from there on will be taken.
+    pub goal_cost: AtomicU64,
     pub run: &'a Run,
     pub encoding: PhantomData<fn() -> E>,
 }
@@ -93,9 +96,9 @@ impl Worker {
                     Task::Refine => {
                         for record in Record::all(records) {
                             self.sender.send(
-                                &E::read(record.state)?,
-                                record.parent,
-                                record.cost,
+                                &E::read(record.state())?,
+                                record.parent(),
+                                record.cost(),
                                 shared,
                             );
                         }
@@ -185,10 +188,15 @@ impl Sender {
         state: &P::State,
         parent: Digest,
         cost: Cost,
-        Shared { problem, schedule, .. }: &Shared<P, E>,
+        Shared { problem, schedule, goal_cost, .. }: &Shared<P, E>,
     ) {
         let remaining = problem.remaining_cost(state);
         let Some(key) = schedule.key(cost, remaining, &mut self.tally) else { return };
+        // Testing for the goal here and not in a later round spares a whole layer.
+        let is_goal = remaining == 0 && problem.is_goal(state);
+        if !is_goal && key.floor >= goal_cost.load(Relaxed) {
+            return;
+        }
         let len = match E::write(state, self.draft.state()) {
             Ok(len) => len,
             Err(halt) => return self.loss = Some(halt),
@@ -198,7 +206,13 @@ impl Sender {
         {
             self.loss = Some(NOT_READ_BACK);
         }
-        self.outbox.push(key, key.floor > schedule.floor, self.draft.finish(len, parent, cost));
+        let record = self.draft.finish(len, parent, cost);
+        if is_goal {
+            self.tally.meet_goal(cost, record);
+            goal_cost.fetch_min(cost, Relaxed);
+        } else {
+            self.outbox.push(key, key.floor > schedule.floor, record);
+        }
     }
 
     /// Expands `records` while `result` is good, and puts the others on `rest`.
@@ -223,18 +237,14 @@ impl Sender {
         record: Record,
         shared: &Shared<P, E>,
     ) -> Result<(), Halt> {
-        let state = self.lose_on(E::read(record.state))?;
+        let state = self.lose_on(E::read(record.state()))?;
         self.tally.expanded += 1;
-        if shared.problem.is_goal(&state) {
-            self.tally.meet_goal(record);
-        } else {
-            let digest = record.digest();
-            shared.problem.successors(
-                &state,
-                #[inline(always)]
-                |next, cost| self.send(&next, digest, record.cost.saturating_add(cost), shared),
-            );
-        }
+        let digest = record.digest();
+        shared.problem.successors(
+            &state,
+            #[inline(always)]
+            |next, cost| self.send(&next, digest, record.cost().saturating_add(cost), shared),
+        );
         self.pause(shared)
     }
 

@@ -64,35 +64,34 @@ impl Closed {
     /// matter: of two ways to a state, the cost and then the parent's digest choose.
     #[inline]
     pub fn offer(&mut self, records: &[u8], range: &Range<u32>) {
-        let mut wanted = Record::all(records)
-            .map(|record| (record.digest(), record))
-            .filter(|(digest, _)| range.contains(&digest.within_shard()));
-        let mut ahead = arrayvec::ArrayVec::<_, LOOKAHEAD>::new();
-        loop {
-            for (digest, record) in wanted.by_ref().take(LOOKAHEAD) {
-                self.recent.prefetch_slot(digest);
-                ahead.push((digest, record));
+        let (mut rest, mut digests) = (records, [Digest::default(); LOOKAHEAD]);
+        while !rest.is_empty() {
+            let (some, mut count) = (rest, 0);
+            while let (Some(record), Some(digest)) = (Record::first(rest), digests.get_mut(count)) {
+                *digest = record.digest();
+                self.recent.prefetch_line(*digest);
+                (rest, count) = (&rest[record.bytes.len()..], count + 1);
             }
-            ahead.iter().for_each(|&(digest, _)| self.recent.prefetch_record(digest));
-            ahead.iter().for_each(|(digest, record)| self.offer_one(*digest, record, None));
-            if !ahead.is_full() {
-                return;
+            digests[..count].iter().for_each(|&digest| self.recent.prefetch_record(digest));
+            for (record, &digest) in Record::all(some).zip(&digests[..count]) {
+                if range.contains(&digest.within_shard()) {
+                    self.offer_one(digest, &record, None);
+                }
             }
-            ahead.clear();
         }
     }
 
     /// `is_shelved` is known once a suspect has been judged.
     #[inline(always)]
     fn offer_one(&mut self, digest: Digest, record: &Record, is_shelved: Option<bool>) {
-        match self.recent.find(digest, |held| held.state == record.state) {
+        match self.recent.find(digest, |held| held.state() == record.state()) {
             (_, Some((offset, held))) if offset >= self.batch_start => {
-                if (record.cost, record.parent) < (held.cost, held.parent) {
+                if (record.cost(), record.parent()) < (held.cost(), held.parent()) {
                     let len = held.bytes.len();
                     record.overwrite(&mut self.recent.log[offset..][..len]);
                 }
             }
-            (_, Some((_, held))) if held.cost <= record.cost => {}
+            (_, Some((_, held))) if held.cost() <= record.cost() => {}
             (_, None) if is_shelved.is_none() && self.shelved.filter.may_have(digest) => {
                 let offset = self.suspect_bytes.len() as u32;
                 self.suspects.push(Suspect { digest, offset, is_beaten: None });
@@ -136,7 +135,8 @@ impl Closed {
     pub fn restore(&mut self, records: &[u8], quota: usize) -> Result<(), Halt> {
         self.begin_batch(Record::all(records).count(), records.len(), quota)?;
         for record in Record::all(records) {
-            let (slot, _) = self.recent.find(record.digest(), |held| held.state == record.state);
+            let (slot, _) =
+                self.recent.find(record.digest(), |held| held.state() == record.state());
             self.recent.add(slot, record.bytes);
         }
         self.keep_within(quota)

@@ -1,30 +1,56 @@
 //! The part of a shard that is in RAM: a log of records, and a hash table of their offsets.
 
+use wide::u8x16;
+
 use crate::search::astar::record::{Digest, Record};
 use crate::system::prefetch;
 
-/// The table is at most this many 16ths full.
-const MOST_LOAD: usize = 13;
+const SLOTS: usize = 12;
+/// The table is rebuilt half as full once its lines have this many records each.
+const MOST_LOAD: usize = 10;
+
+/// A cache line of slots, which fills from the left.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+struct Line {
+    /// Eight bits of each slot's digest. The last byte is the number of slots in use.
+    tags: [u8; 16],
+    offsets: [u32; SLOTS],
+}
+
+impl Line {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.tags[15].into()
+    }
+
+    /// A bit for each slot that may have `digest`.
+    #[inline(always)]
+    fn matches(&self, digest: Digest) -> u32 {
+        let equal = u8x16::new(self.tags).simd_eq(u8x16::splat(digest.0 as u8));
+        equal.to_bitmask() & ((1 << self.len()) - 1)
+    }
+}
 
 #[derive(Default)]
 pub struct Recent {
     /// A state that is reopened comes twice. The table has its later record.
     pub log: Vec<u8>,
-    /// 0, or bits of the digest above an offset plus 1. Probing is linear.
-    slots: Vec<u32>,
-    offset_bits: u32,
+    lines: Vec<Line>,
+
     pub records: usize,
 }
 
 /// The slot that a state has, or would get.
 pub struct Slot {
-    place: usize,
-    tag: u32,
+    line: usize,
+    slot: usize,
+    tag: u8,
 }
 
 impl Recent {
     pub fn bytes(&self) -> usize {
-        self.log.capacity() + size_of_val(&self.slots[..])
+        self.log.capacity() + size_of_val(&self.lines[..])
     }
 
     /// The most that [`Recent::bytes`] can be after `records` more, of `bytes` in all.
@@ -32,37 +58,35 @@ impl Recent {
         let (records, log) = (self.records + records, self.log.len() + bytes);
         let log =
             if log > self.log.capacity() { Recent::log_for(log) } else { self.log.capacity() };
-        let slots = if self.holds(records) { self.slots.len() } else { Recent::slots_for(records) };
-        log + slots * size_of::<u32>()
+        let lines = if self.holds(records) { self.lines.len() } else { Recent::lines_for(records) };
+        log + lines * size_of::<Line>()
     }
 
     fn log_for(bytes: usize) -> usize {
         bytes + bytes / 4 + 256
     }
 
-    fn slots_for(records: usize) -> usize {
-        2 * records + 32
+    fn lines_for(records: usize) -> usize {
+        2 * records / MOST_LOAD + 2
     }
 
     #[inline(always)]
     fn holds(&self, records: usize) -> bool {
-        records * 16 < self.slots.len() * MOST_LOAD
+        records < self.lines.len() * MOST_LOAD
     }
 
     #[inline(always)]
-    pub fn prefetch_slot(&self, digest: Digest) {
-        self.slots.get(digest.place(self.slots.len())).map(prefetch);
+    pub fn prefetch_line(&self, digest: Digest) {
+        self.lines.get(digest.place(self.lines.len())).map(prefetch);
     }
 
     #[inline(always)]
     pub fn prefetch_record(&self, digest: Digest) {
-        let slot = self.slots.get(digest.place(self.slots.len()));
-        slot.and_then(|slot| self.log.get((slot ^ self.tag(digest)) as usize)).map(prefetch);
-    }
-
-    #[inline(always)]
-    fn tag(&self, digest: Digest) -> u32 {
-        digest.0 << self.offset_bits
+        if let Some(line) = self.lines.get(digest.place(self.lines.len())) {
+            // With no match it is the last slot's, which is mostly 0 and cheaper than a branch.
+            let slot = (line.matches(digest) | 1 << (SLOTS - 1)).trailing_zeros() as usize;
+            self.log.get(line.offsets[slot.min(SLOTS - 1)] as usize).map(prefetch);
+        }
     }
 
     /// The first record that `is_wanted` and its offset, among some that include all with `digest`.
@@ -72,17 +96,25 @@ impl Recent {
         digest: Digest,
         mut is_wanted: impl FnMut(&Record) -> bool,
     ) -> (Slot, Option<(usize, Record<'_>)>) {
-        let (mut place, tag) = (digest.place(self.slots.len()), self.tag(digest));
-        while let Some(&slot @ 1..) = self.slots.get(place) {
-            let offset = ((slot ^ tag) as usize).wrapping_sub(1);
-            if let Some(record) = self.log.get(offset..).and_then(Record::first)
-                && is_wanted(&record)
-            {
-                return (Slot { place, tag }, Some((offset, record)));
+        let (mut line, tag) = (digest.place(self.lines.len()), digest.0 as u8);
+        while let Some(slots) = self.lines.get(line) {
+            let mut matches = slots.matches(digest);
+            while matches != 0 {
+                let slot = matches.trailing_zeros() as usize;
+                let offset = slots.offsets[slot] as usize;
+                if let Some(record) = Record::first(&self.log[offset..])
+                    && is_wanted(&record)
+                {
+                    return (Slot { line, slot, tag }, Some((offset, record)));
+                }
+                matches &= matches - 1;
             }
-            place = if place + 1 == self.slots.len() { 0 } else { place + 1 };
+            if slots.len() < SLOTS {
+                return (Slot { line, slot: slots.len(), tag }, None);
+            }
+            line = if line + 1 == self.lines.len() { 0 } else { line + 1 };
         }
-        (Slot { place, tag }, None)
+        (Slot { line, slot: 0, tag }, None)
     }
 
     /// Logs `record`, for whose state [`Recent::find`] has just given `slot`.
@@ -94,23 +126,27 @@ impl Recent {
         }
         self.log.extend_from_slice(record);
         self.records += 1;
-        if self.holds(self.records) && end >> self.offset_bits == 0 {
-            self.slots[slot.place] = slot.tag | (offset as u32 + 1);
-        } else {
-            self.rebuild();
-        }
+        if self.holds(self.records) { slot.fill(&mut self.lines, offset) } else { self.rebuild() }
     }
 
-    #[cold]
+    #[inline(never)]
     fn rebuild(&mut self) {
-        self.slots = Vec::new();
-        self.slots.resize(Recent::slots_for(self.records), 0);
-        self.offset_bits = (self.log.len().ilog2() + 3).min(31);
+        self.lines = Vec::new();
+        self.lines = vec![Line::default(); Recent::lines_for(self.records)];
         let mut offset = 0;
         for record in Record::all(&self.log) {
-            let (slot, _) = self.find(record.digest(), |other| other.state == record.state);
-            self.slots[slot.place] = slot.tag | (offset + 1);
-            offset += record.bytes.len() as u32;
+            let (slot, _) = self.find(record.digest(), |other| other.state() == record.state());
+            slot.fill(&mut self.lines, offset);
+            offset += record.bytes.len();
         }
+    }
+}
+
+impl Slot {
+    #[inline(always)]
+    fn fill(self, lines: &mut [Line], offset: usize) {
+        let line = &mut lines[self.line];
+        (line.offsets[self.slot], line.tags[self.slot]) = (offset as u32, self.tag);
+        line.tags[15] = line.tags[15].max(self.slot as u8 + 1);
     }
 }

@@ -90,9 +90,9 @@ impl Shelved {
                         continue;
                     };
                     for suspect in &mut suspects[group.start as usize..group.end as usize] {
-                        let twin = record(suspect).filter(|twin| twin.state == shelved.state);
+                        let twin = record(suspect).filter(|twin| twin.state() == shelved.state());
                         suspect.is_beaten =
-                            suspect.is_beaten.max(twin.map(|twin| shelved.cost <= twin.cost));
+                            suspect.is_beaten.max(twin.map(|twin| shelved.cost() <= twin.cost()));
                     }
                 }
             }
