@@ -10,6 +10,10 @@ use crate::{Cost, DEAD_END};
 const NEAR_BANDS: Cost = 16;
 /// Ranks tell remaining costs apart by this many leading bits.
 const RANK_BITS: u32 = 5;
+/// The rank of every remaining cost but 0, while ties hardly matter.
+const UNRANKED: u32 = 1;
+/// A band is large once it has this share of all expansions.
+const LARGE_SHARE: u64 = 8;
 /// A round takes this many records at least, and this share of those that have been expanded since
 /// the search last came nearer to a goal. So it dives across a plateau, and widens when it is stuck.
 const LEAST_ROUND: u64 = 16;
@@ -40,8 +44,12 @@ impl Key {
         !(self.order >> 24) as u8
     }
 
-    fn can_split(self) -> bool {
-        (self.order >> 8) as u16 > 0 && self.order as u8 == 0
+    fn rank(self) -> u32 {
+        self.order >> 8 & 0xffff
+    }
+
+    fn is_whole(self) -> bool {
+        self.order as u8 == 0
     }
 }
 
@@ -112,12 +120,25 @@ pub struct Schedule {
     pub total: Tally,
     band: Tally,
     expanded_when_nearest: u64,
+    expanded_before_band: u64,
+    /// Ties matter only in the last band, so they are broken only in large ones. The rest have larger rounds.
+    is_ranking: bool,
 }
 
 impl Schedule {
     pub fn new(limit: Cost) -> Schedule {
-        let (total, band) = Default::default();
-        Schedule { floor: 0, width: 0, limit, total, band, expanded_when_nearest: 0 }
+        let (floor, width, total, band, expanded_when_nearest, expanded_before_band) =
+            Default::default();
+        Schedule {
+            floor,
+            width,
+            limit,
+            total,
+            band,
+            expanded_when_nearest,
+            expanded_before_band,
+            is_ranking: true,
+        }
     }
 
     /// The bucket for a state, if it is wanted.
@@ -135,14 +156,22 @@ impl Schedule {
         let (width, rank) = if rise >> self.width < NEAR_BANDS {
             tally.near += u64::from(rise > 0);
             tally.least_remaining = tally.least_remaining.min(remaining);
-            let dropped = (Cost::BITS - remaining.leading_zeros()).saturating_sub(RANK_BITS);
-            (self.width, (dropped << RANK_BITS) + (remaining >> dropped) as u32)
+            (self.width, self.rank(remaining))
         } else {
             tally.far += 1;
             (rise.ilog2() as u8 - 2, 0)
         };
         let floor = (estimate >> width << width).max(self.floor);
         Some(Key::new(floor, width, rank))
+    }
+
+    #[inline(always)]
+    fn rank(&self, remaining: Cost) -> u32 {
+        if !self.is_ranking || remaining == 0 {
+            return if remaining == 0 { 0 } else { UNRANKED };
+        }
+        let dropped = (Cost::BITS - remaining.leading_zeros()).saturating_sub(RANK_BITS);
+        UNRANKED + (dropped << RANK_BITS) + (remaining >> dropped) as u32
     }
 
     /// Moves on to the least bucket, which has `records`.
@@ -152,16 +181,27 @@ impl Schedule {
             let is_thin =
                 (1..=self.total.expanded / 64).contains(&expanded) && reopened <= expanded / 32;
             self.width += u8::from(is_thin && far > near);
-            self.floor = key.floor;
+            if self.total.expanded > self.expanded_before_band {
+                self.is_ranking = self.is_band_large();
+            }
+            (self.floor, self.expanded_before_band) = (key.floor, self.total.expanded);
         }
         // No band reaches past the limit, so that what cannot beat a goal is never expanded.
         self.width = self.width.min((self.limit - self.floor).ilog2() as u8);
         let stuck = self.total.expanded - self.expanded_when_nearest;
         match records / LEAST_ROUND.max(stuck / STUCK_SHARE) {
-            _ if key.width() > self.width => Task::Refine,
-            parts @ 2.. if key.can_split() => Task::Split(parts.min(MOST_PARTS) as usize),
+            _ if key.width() > self.width || self.is_ranking && key.rank() == UNRANKED => {
+                Task::Refine
+            }
+            parts @ 2.. if key.rank() > UNRANKED && key.is_whole() => {
+                Task::Split(parts.min(MOST_PARTS) as usize)
+            }
             _ => Task::Expand,
         }
+    }
+
+    fn is_band_large(&self) -> bool {
+        self.total.expanded - self.expanded_before_band > self.total.expanded / LARGE_SHARE
     }
 
     pub fn finish(&mut self, round: Tally) {
@@ -172,7 +212,8 @@ impl Schedule {
         self.total.add(round);
         let Tally { expanded, reopened, .. } = self.band;
         self.limit = self.total.goal.as_ref().map_or(self.limit, |&(cost, _)| cost);
-        if expanded > 1024 + self.total.expanded / 8 {
+        self.is_ranking |= self.is_band_large();
+        if expanded > 1024 + self.total.expanded / LARGE_SHARE {
             (self.band, self.width) = (Tally::default(), self.width / 2);
         } else if reopened > 16 + expanded / 8 {
             (self.band, self.width) = (Tally::default(), self.width.saturating_sub(1));

@@ -18,7 +18,7 @@ use crate::memory::{Budget, PAGE_BYTES, Reservation};
 /// How many records have their loads under way at once.
 const LOOKAHEAD: usize = 32;
 /// The working memory that a record may need as a suspect, or while it is shelved.
-const WORKING_BYTES: usize = 48;
+const WORKING_BYTES: usize = 32;
 
 pub struct Closed {
     recent: Recent,
@@ -42,7 +42,7 @@ impl Closed {
 
     /// The most memory that a batch of this size adds for a while.
     pub fn batch_bytes(records: u64, bytes: u64) -> u64 {
-        3 * bytes + records * WORKING_BYTES as u64
+        2 * bytes + records * WORKING_BYTES as u64
     }
 
     /// Makes room for a batch of about this size, so that it cannot run short half-way.
@@ -50,7 +50,7 @@ impl Closed {
     pub fn begin_batch(&mut self, records: usize, bytes: usize, quota: usize) -> Result<(), Halt> {
         let reserve = |this: &mut Closed| {
             let for_suspects =
-                if this.shelved.log.len() == 0 { 0 } else { records * WORKING_BYTES + 2 * bytes };
+                if this.shelved.log.len() == 0 { 0 } else { records * WORKING_BYTES + bytes };
             let needed =
                 this.recent.bytes_with(records, bytes) + this.shelved.heap_bytes() + for_suspects;
             if needed > this.memory.bytes() { this.memory.resize(needed) } else { Ok(()) }
@@ -64,17 +64,21 @@ impl Closed {
     /// matter: of two ways to a state, the cost and then the parent's digest choose.
     #[inline]
     pub fn offer(&mut self, records: &[u8], range: &Range<u32>) {
-        let (mut rest, mut digests) = (records, [Digest::default(); LOOKAHEAD]);
-        while !rest.is_empty() {
-            let (some, mut count) = (rest, 0);
-            while let (Some(record), Some(digest)) = (Record::first(rest), digests.get_mut(count)) {
-                *digest = record.digest();
-                self.recent.prefetch_line(*digest);
-                (rest, count) = (&rest[record.bytes.len()..], count + 1);
+        let (mut next, mut ahead) = (0, [(0, Digest::default()); LOOKAHEAD]);
+        while next < records.len() {
+            let mut count = 0;
+            while let (Some(record), Some(place)) =
+                (Record::first(&records[next..]), ahead.get_mut(count))
+            {
+                *place = (next, record.digest());
+                count += usize::from(range.contains(&place.1.within_shard()));
+                next += record.bytes.len();
             }
-            digests[..count].iter().for_each(|&digest| self.recent.prefetch_record(digest));
-            for (record, &digest) in Record::all(some).zip(&digests[..count]) {
-                if range.contains(&digest.within_shard()) {
+            let ahead = &ahead[..count];
+            ahead.iter().for_each(|&(_, digest)| self.recent.prefetch_line(digest));
+            ahead.iter().for_each(|&(_, digest)| self.recent.prefetch_record(digest));
+            for &(offset, digest) in ahead {
+                if let Some(record) = Record::first(&records[offset..]) {
                     self.offer_one(digest, &record, None);
                 }
             }

@@ -75,14 +75,20 @@ impl Recent {
         records < self.lines.len() * MOST_LOAD
     }
 
+    /// A batch may have only a narrow range of digests, which must not crowd into a few lines.
+    #[inline(always)]
+    fn home(&self, digest: Digest) -> usize {
+        Digest(digest.0.wrapping_mul(0x9e37_79b1)).place(self.lines.len())
+    }
+
     #[inline(always)]
     pub fn prefetch_line(&self, digest: Digest) {
-        self.lines.get(digest.place(self.lines.len())).map(prefetch);
+        self.lines.get(self.home(digest)).map(prefetch);
     }
 
     #[inline(always)]
     pub fn prefetch_record(&self, digest: Digest) {
-        if let Some(line) = self.lines.get(digest.place(self.lines.len())) {
+        if let Some(line) = self.lines.get(self.home(digest)) {
             // With no match it is the last slot's, which is mostly 0 and cheaper than a branch.
             let slot = (line.matches(digest) | 1 << (SLOTS - 1)).trailing_zeros() as usize;
             self.log.get(line.offsets[slot.min(SLOTS - 1)] as usize).map(prefetch);
@@ -96,7 +102,7 @@ impl Recent {
         digest: Digest,
         mut is_wanted: impl FnMut(&Record) -> bool,
     ) -> (Slot, Option<(usize, Record<'_>)>) {
-        let (mut line, tag) = (digest.place(self.lines.len()), digest.0 as u8);
+        let (mut line, tag) = (self.home(digest), digest.0 as u8);
         while let Some(slots) = self.lines.get(line) {
             let mut matches = slots.matches(digest);
             while matches != 0 {
