@@ -9,6 +9,7 @@ use engine::{
     Cost, DEAD_END, Halt, Outcome, Path, Problem, Run, Search, from_fn, partitioned_search,
     partitioned_search_cheaper_than,
 };
+use parking_lot::Mutex;
 use pathfinding::prelude::{dijkstra, dijkstra_all};
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -201,6 +202,19 @@ fn weighted_and_anytime_paths_keep_to_their_bounds() {
             );
         }
     }
+}
+
+#[test]
+fn it_gives_way_when_the_budget_is_taken_from_under_it() {
+    let (run, taken) = (spilling(24 << 20, 2), Mutex::new(Vec::new()));
+    let steps = |&n: &u64| {
+        if n % 4096 == 0 && taken.lock().len() < 60 {
+            taken.lock().extend(run.budget().reserve(256 << 10));
+        }
+        [0, 1, 2].map(|edge| (dice(3 * n + edge) % 500_000, 1))
+    };
+    assert_eq!(Search::new(&from_fn(0, steps, |_| false)).astar(&run), Outcome::Impossible);
+    assert!(taken.lock().len() > 40);
 }
 
 #[test]

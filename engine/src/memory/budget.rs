@@ -56,6 +56,11 @@ impl Budget {
         self.0.ledger.used()
     }
 
+    /// The bytes that are free, or that pages would give up.
+    pub(crate) fn unreserved(&self) -> u64 {
+        self.0.unreserved()
+    }
+
     /// What has been spilled so far.
     pub fn spill_stats(&self) -> SpillStats {
         self.0.spill().map(SpillFile::stats).unwrap_or_default()

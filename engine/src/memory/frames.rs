@@ -99,6 +99,10 @@ impl<T> Frames<T> {
         })
     }
 
+    pub fn open_bytes(&self) -> u64 {
+        (self.open_slabs * SLAB_BYTES) as u64
+    }
+
     pub fn can_close_slab(&self) -> bool {
         self.open_slabs > SLABS_KEPT
     }

@@ -29,6 +29,11 @@ impl Pool {
         Arc::new(Pool { ledger, frames, spill, shrinking: Mutex::new(()) })
     }
 
+    /// The bytes that are free, or that only pages have.
+    pub fn unreserved(&self) -> u64 {
+        self.ledger.room().saturating_add(self.frames.lock().open_bytes())
+    }
+
     pub fn spill(&self) -> Result<&SpillFile, Halt> {
         self.spill.as_ref().ok_or(Halt::Memory)
     }

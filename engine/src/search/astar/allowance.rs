@@ -4,14 +4,14 @@ use super::open::OUTBOX_BYTES;
 use super::pile::BLOCK_BYTES;
 use super::record::SHARDS;
 use crate::Run;
-use crate::memory::{Budget, PAGE_BYTES};
+use crate::memory::PAGE_BYTES;
 
 /// The two slabs that pages need at least.
 const LEAST_PAGE_BYTES: u64 = 4 << 20;
 /// The heap that a thread, or the shards' inboxes together, may keep.
 pub const WORKER_BYTES: usize = SHARDS * BLOCK_BYTES + OUTBOX_BYTES + 3 * PAGE_BYTES;
-/// What is spilled takes about this share of its size in RAM.
-const BOOKKEEPING_SHARE: u64 = 100;
+/// There is nothing to gain below this.
+const LEAST_HEAP_BYTES: u64 = 256 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -21,17 +21,15 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn of(run: &Run) -> Allowance {
-        let room = run.budget().limit().saturating_sub(run.budget().used());
-        let heap = room.saturating_sub(LEAST_PAGE_BYTES);
+        let heap = run.budget().unreserved().saturating_sub(LEAST_PAGE_BYTES);
         let workers = (heap / 4 / WORKER_BYTES as u64).clamp(1, run.threads().min(SHARDS) as u64);
+        let heap = heap.saturating_sub((workers + 1) * WORKER_BYTES as u64);
         Allowance { heap, workers: workers as usize }
     }
 
-    /// What is left of it beside the bookkeeping for all that has spilled.
-    pub fn now(self, budget: &Budget) -> Allowance {
-        let fixed = ((self.workers + 1) * WORKER_BYTES) as u64;
-        let bookkeeping = budget.spill_stats().peak_bytes / BOOKKEEPING_SHARE;
-        Allowance { heap: self.heap.saturating_sub(fixed + bookkeeping), ..self }
+    /// Less of it, for when other things have taken its room.
+    pub fn reduced(self) -> Option<Allowance> {
+        (self.heap > LEAST_HEAP_BYTES).then_some(Allowance { heap: self.heap / 3 * 2, ..self })
     }
 
     /// For one shard of the closed list. Its offsets have 31 bits.

@@ -84,11 +84,19 @@ impl Pile {
                 _ => Record::first(&self.loose).map_or(0, |record| record.bytes.len()),
             };
             match packer.writer.write(&[&self.loose[..len]], &packer.budget) {
-                Ok(block) => self.blocks.push(block),
+                Ok(block) => self.keep([block].into_iter()),
                 Err(halt) => return packer.failure = Some(halt),
             }
             self.loose.drain(..len);
         }
+    }
+
+    /// The list stays in RAM whatever spills, so it grows sparingly.
+    fn keep(&mut self, blocks: impl ExactSizeIterator<Item = Block>) {
+        if self.blocks.len() + blocks.len() > self.blocks.capacity() {
+            self.blocks.reserve_exact(blocks.len() + self.blocks.len() / 8);
+        }
+        self.blocks.extend(blocks);
     }
 
     /// Frees its part of the heap.
@@ -105,7 +113,7 @@ impl Pile {
             return std::mem::swap(self, other);
         }
         let (records, bytes) = (self.records + other.records, self.bytes + other.bytes);
-        self.blocks.append(&mut other.blocks);
+        self.keep(other.blocks.drain(..));
         Record::all(&other.loose).for_each(|record| self.push(record.bytes, packer));
         (self.records, self.bytes) = (records, bytes);
         other.clear();

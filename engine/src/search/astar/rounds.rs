@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -19,7 +19,7 @@ use crate::memory::{Budget, Reservation};
 use crate::{Cost, Halt, Problem, Run};
 
 /// Less work than this is done before another thread would have woken.
-const LEAST_SHARE: Duration = Duration::from_micros(40);
+const LEAST_SHARE_NANOS: u64 = 40_000;
 const LEAST_DEALT: u64 = 2048;
 
 /// All that a search knows. It loses nothing by a stop, wherever that falls.
@@ -37,7 +37,7 @@ pub struct Rounds {
     pub(super) allowance: Allowance,
     workers: Vec<Worker>,
     /// What a record has lately taken to settle.
-    pace: Duration,
+    pace_nanos: u64,
     /// The expansions that have been reported already, and the bound that they gave.
     reported_ahead: u64,
     known_bound: Cost,
@@ -70,7 +70,7 @@ impl Rounds {
             workers: (0..allowance.workers)
                 .map(|_| Worker::new(budget))
                 .collect::<Result<_, _>>()?,
-            pace: Duration::ZERO,
+            pace_nanos: 0,
             reported_ahead: 0,
             known_bound: 0,
             memory: budget.reserve(WORKER_BYTES)?,
@@ -111,14 +111,35 @@ impl Rounds {
             rayon::scope(|_| {
                 while let Some(round) = self.round.or_else(|| self.begin()) {
                     run.check()?;
-                    self.deal::<P, E>(round, problem, run)?;
-                    self.settle::<P, E>(problem, run)?;
+                    self.making_room(|this| this.deal::<P, E>(round, problem, run))?;
+                    self.making_room(|this| this.settle::<P, E>(problem, run))?;
                     self.schedule.finish(std::mem::take(&mut self.tally));
                     self.round = None;
                 }
                 Ok(())
             })
         })
+    }
+
+    /// Tries `work` again with less in RAM, while memory is all that it lacks. The index of what has
+    /// spilled keeps growing, and the rest of the process may too.
+    #[inline]
+    pub(super) fn making_room(
+        &mut self,
+        mut work: impl FnMut(&mut Rounds) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        loop {
+            match (work(self), self.allowance.reduced()) {
+                (Err(Halt::Memory), Some(reduced)) if self.loss.is_none() => {
+                    self.allowance = reduced
+                }
+                (result, _) => return result,
+            }
+            for shard in &mut self.shards {
+                // The next try shows whether this was enough.
+                let _ = shard.get_mut().closed.keep_within(self.allowance.shard_bytes());
+            }
+        }
     }
 
     fn begin(&mut self) -> Option<(Key, Task)> {
@@ -151,12 +172,12 @@ impl Rounds {
         run: &Run,
     ) -> Result<(), Halt> {
         let records = self.bucket.get_mut().records;
-        let work = self.pace.as_nanos() * u128::from(records);
-        let count =
-            self.workers_for(
-                (work / LEAST_SHARE.as_nanos()).max((records / LEAST_DEALT).into()) as u64
-            );
-        let began = (records > 1).then(Instant::now);
+        let shares = self.pace_nanos.saturating_mul(records) / LEAST_SHARE_NANOS;
+        let count = self.workers_for(shares.max(records / LEAST_DEALT));
+        // The clock is too slow to read in every tiny round.
+        let is_timed =
+            records > 16 || records > 0 && self.schedule.total.expanded.is_multiple_of(16);
+        let began = is_timed.then(Instant::now);
         let (waiting, settled) = (Mutex::new(bits(self.busy_shards)), AtomicU64::new(0));
         let (shared, workers) = self.share::<P, E>(problem, run);
         let result = each(&mut workers[..count], |worker| {
@@ -167,7 +188,7 @@ impl Rounds {
             Ok(())
         });
         if let Some(began) = began.filter(|_| self.busy_shards != 0) {
-            self.pace = began.elapsed().mul_f64(count as f64 / records as f64);
+            self.pace_nanos = began.elapsed().as_nanos() as u64 * count as u64 / records;
         }
         self.busy_shards &= !settled.into_inner();
         self.gather(count, result, run)
@@ -183,8 +204,8 @@ impl Rounds {
         run: &'a Run,
     ) -> (Shared<'a, P, E>, &'a mut [Worker]) {
         let Rounds { schedule, open, shards, workers, allowance, .. } = self;
-        let allowance = allowance.now(run.budget());
-        let (goal_cost, encoding) = (schedule.limit.into(), PhantomData);
+
+        let (allowance, goal_cost, encoding) = (*allowance, schedule.limit.into(), PhantomData);
         (Shared { problem, schedule, open, shards, allowance, goal_cost, run, encoding }, workers)
     }
 

@@ -27,9 +27,11 @@ impl Resumable for Rounds {
         self.shards.iter().map(|shard| shard.lock()).try_for_each(|shard| {
             write_pile(out, &shard.inbox)?;
             write_pile(out, &shard.unexpanded)?;
-            out.number(shard.offered_below.into())?;
-            write_pieces(out, |write| shard.closed.read(write))
-        })
+            out.number(shard.offered_below.into())
+        })?;
+        self.shards
+            .iter()
+            .try_for_each(|shard| write_pieces(out, |write| shard.lock().closed.read(write)))
     }
 
     fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
@@ -62,11 +64,20 @@ impl Rounds {
         while open.take_least(u64::MAX).is_some() {}
         keys.into_iter().try_for_each(|key| open.add([(key, read_pile(saved)?)].into_iter()))?;
         *self.bucket.get_mut() = read_pile(saved)?;
-        self.shards.iter_mut().map(|shard| shard.get_mut()).try_for_each(|shard| {
+        for index in 0..self.shards.len() {
+            let shard = self.shards[index].get_mut();
             (shard.inbox, shard.unexpanded) = (read_pile(saved)?, read_pile(saved)?);
             shard.offered_below = saved.number()? as u32;
+        }
+        // These come last, since they can make do with what the rest has left.
+        (0..self.shards.len()).try_for_each(|index| {
             read_records(saved, |records| {
-                shard.closed.restore(records, self.allowance.now(budget).shard_bytes())
+                self.making_room(|this| {
+                    this.shards[index]
+                        .get_mut()
+                        .closed
+                        .restore(records, this.allowance.shard_bytes())
+                })
             })
         })
     }

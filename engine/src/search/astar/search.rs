@@ -63,8 +63,10 @@ impl<P: Problem<State: Storable> + Sync> Search<'_, P> {
         };
         store = store.at_most_states(SMALL_BYTES / (size_of::<P::State>() + 4 * owned + 24));
         let pops = Cell::new(0_u64);
-        let outcome =
-            best_first_with(self.problem, &mut store, run, |_| Ok(pops.set(pops.get() + 1)));
+        let outcome = best_first_with(self.problem, &mut store, run, |_| {
+            pops.update(|count| count + 1);
+            Ok(())
+        });
         let Outcome::Stopped { reason: Halt::StateLimit | Halt::CostOverflow, lower_bound } =
             outcome
         else {

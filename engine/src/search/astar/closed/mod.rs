@@ -135,29 +135,26 @@ impl Closed {
         (&self.recent.log[self.batch_start..], std::mem::take(&mut self.reopened))
     }
 
-    /// Adds records that were closed in an earlier run, in their order.
+    /// Adds records that were closed in an earlier run, in their order: all, or none.
     pub fn restore(&mut self, records: &[u8], quota: usize) -> Result<(), Halt> {
+        self.keep_within(quota)?;
         self.begin_batch(Record::all(records).count(), records.len(), quota)?;
         for record in Record::all(records) {
             let (slot, _) =
                 self.recent.find(record.digest(), |held| held.state() == record.state());
             self.recent.add(slot, record.bytes);
         }
-        self.keep_within(quota)
+        Ok(())
     }
 
     /// Between batches, gives back all but about `quota` bytes of the heap.
     #[inline]
     pub fn keep_within(&mut self, quota: usize) -> Result<(), Halt> {
-        if self.heap_bytes() > quota {
-            self.shelve(quota)?;
-        }
         // A narrow search has too many batches to give a few bytes back after each.
         if self.memory.bytes() > self.heap_bytes() + (4 << 10) {
-            self.memory.resize(self.heap_bytes())
-        } else {
-            Ok(())
+            self.memory.resize(self.heap_bytes())?;
         }
+        if self.heap_bytes() > quota { self.shelve(quota) } else { Ok(()) }
     }
 
     fn heap_bytes(&self) -> usize {
@@ -166,25 +163,20 @@ impl Closed {
 
     #[cold]
     fn shelve(&mut self, quota: usize) -> Result<(), Halt> {
-        if self.recent.records == 0 {
-            return Ok(());
-        }
-        // The index entries and the first filter take the room of the table and the log.
-        let (log, records) = (&self.recent.log, self.recent.records);
-        let filter_bytes = if self.shelved.filter.bytes() == 0 {
-            quota.min(3 * self.recent.bytes()) * 2 / 3
-        } else {
-            0
-        };
-        let _working = self.memory.budget().reserve(records * size_of::<u64>() + filter_bytes)?;
-        if self.shelved.filter.bytes() == 0 {
-            self.shelved.filter = Filter::within(filter_bytes);
-        } else if self.shelved.filter.bytes() > quota / 8 * 7 {
+        if self.shelved.filter.bytes() > quota / 4 * 3 {
             self.shelved.filter.halve();
         }
-        self.shelved.add(log, records, self.memory.budget())?;
-        self.recent = Recent::default();
-        drop(_working);
+        let (log, records) = (&self.recent.log, self.recent.records);
+        if records > 0 {
+            let is_first = self.shelved.filter.bytes() == 0;
+            let filter_bytes = if is_first { (quota / 3).min(self.recent.bytes()) * 2 } else { 0 };
+            self.memory.resize(self.heap_bytes() + records * size_of::<u64>() + filter_bytes)?;
+            if is_first {
+                self.shelved.filter = Filter::within(filter_bytes);
+            }
+            self.shelved.add(log, records, self.memory.budget())?;
+            self.recent = Recent::default();
+        }
         self.memory.resize(self.heap_bytes())
     }
 
