@@ -7,13 +7,6 @@ use crate::search::astar::record::Digest;
 pub struct Filter(Vec<u64>);
 
 impl Filter {
-    pub fn within(bytes: usize) -> Filter {
-        // A length that can be halved over and over.
-        let words = (bytes / size_of::<u64>()).max(1);
-        let dropped = words.ilog2().saturating_sub(3);
-        Filter(vec![0; words >> dropped << dropped])
-    }
-
     pub fn bytes(&self) -> usize {
         size_of_val(&self.0[..])
     }
@@ -24,9 +17,18 @@ impl Filter {
         1 << (mixed >> 26) | 1 << (mixed >> 20 & 63) | 1 << (mixed >> 14 & 63)
     }
 
-    pub fn insert(&mut self, digest: Digest) {
-        let place = digest.place(self.0.len());
-        self.0[place] |= Filter::bits(digest);
+    /// The first call gives the filter at most `bytes`.
+    pub fn insert(&mut self, digests: impl Iterator<Item = Digest>, bytes: usize) {
+        if self.0.is_empty() {
+            // A length that can be halved over and over.
+            let words = (bytes / size_of::<u64>()).max(1);
+            let dropped = words.ilog2().saturating_sub(3);
+            self.0 = vec![0; words >> dropped << dropped];
+        }
+        for digest in digests {
+            let place = digest.place(self.0.len());
+            self.0[place] |= Filter::bits(digest);
+        }
     }
 
     #[inline(always)]

@@ -8,7 +8,6 @@ mod shelved;
 
 use std::ops::Range;
 
-use self::filter::Filter;
 use self::recent::Recent;
 use self::shelved::{Shelved, Suspect};
 use super::record::{Digest, Record};
@@ -166,16 +165,22 @@ impl Closed {
         if self.shelved.filter.bytes() > quota / 4 * 3 {
             self.shelved.filter.halve();
         }
-        let (log, records) = (&self.recent.log, self.recent.records);
-        if records > 0 {
-            let is_first = self.shelved.filter.bytes() == 0;
-            let filter_bytes = if is_first { (quota / 3).min(self.recent.bytes()) * 2 } else { 0 };
-            self.memory.resize(self.heap_bytes() + records * size_of::<u64>() + filter_bytes)?;
-            if is_first {
-                self.shelved.filter = Filter::within(filter_bytes);
+        if self.recent.records > 0 {
+            // The budget may be full. The entries take the table's room, and a first filter the log's.
+            let Recent { log, records, .. } = std::mem::take(&mut self.recent);
+            match self.shelved.add(&log, records, self.memory.budget()) {
+                Ok(entries) => {
+                    let filter_bytes = log.capacity().min(quota / 3 * 2);
+                    drop(log);
+                    self.shelved
+                        .filter
+                        .insert(entries.iter().map(|entry| entry.digest()), filter_bytes);
+                }
+                Err(halt) => {
+                    self.recent = Recent::of(log, records);
+                    return Err(halt);
+                }
             }
-            self.shelved.add(log, records, self.memory.budget())?;
-            self.recent = Recent::default();
         }
         self.memory.resize(self.heap_bytes())
     }

@@ -27,7 +27,7 @@ impl Line {
     /// A bit for each slot that may have `digest`.
     #[inline(always)]
     fn matches(&self, digest: Digest) -> u32 {
-        let equal = u8x16::new(self.tags).simd_eq(u8x16::splat(digest.0 as u8));
+        let equal = u8x16::from_array(self.tags).simd_eq(u8x16::splat(digest.0 as u8));
         equal.to_bitmask() & ((1 << self.len()) - 1)
     }
 }
@@ -49,6 +49,12 @@ pub struct Slot {
 }
 
 impl Recent {
+    pub fn of(log: Vec<u8>, records: usize) -> Recent {
+        let mut recent = Recent { log, lines: Vec::new(), records };
+        recent.rebuild();
+        recent
+    }
+
     pub fn bytes(&self) -> usize {
         self.log.capacity() + size_of_val(&self.lines[..])
     }

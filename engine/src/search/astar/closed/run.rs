@@ -51,7 +51,7 @@ impl SortedRun {
 
     /// A run of sorted `entries` and all those of `runs`.
     pub fn merged(
-        entries: Vec<Entry>,
+        mut entries: &[Entry],
         runs: &[SortedRun],
         budget: &Budget,
     ) -> Result<SortedRun, Halt> {
@@ -59,7 +59,7 @@ impl SortedRun {
         let fences = Vec::with_capacity(len.div_ceil(SHEET_ENTRIES));
         let mut merged = SortedRun { entries: Shelf::default(), fences };
         let mut cursors: Vec<Cursor> = runs.iter().map(Cursor::new).collect();
-        let (mut entries, mut sorted) = (&entries[..], Vec::new());
+        let mut sorted = Vec::new();
         // Digests are spread evenly, so each range of them has a few sheets' worth.
         let ranges = len.div_ceil(4 * SHEET_ENTRIES) as u64;
         for range in 1..=ranges {

@@ -34,8 +34,8 @@ impl Shelved {
         self.filter.bytes() + self.runs.iter().map(SortedRun::heap_bytes).sum::<usize>()
     }
 
-    /// Takes all the `records` in `log`, or none.
-    pub fn add(&mut self, log: &[u8], records: usize, budget: &Budget) -> Result<(), Halt> {
+    /// Takes all the `records` in `log`, or none. The filter must be given the entries that it returns.
+    pub fn add(&mut self, log: &[u8], records: usize, budget: &Budget) -> Result<Vec<Entry>, Halt> {
         let (mut entries, mut offset) = (Vec::with_capacity(records), self.log.len());
         for record in Record::all(log) {
             entries.push(Entry::new(record.digest(), offset));
@@ -45,16 +45,16 @@ impl Shelved {
             return Err(Halt::StateLimit);
         }
         entries.sort_unstable();
-        entries.iter().for_each(|entry| self.filter.insert(entry.digest()));
+
         let (mut kept, mut len) = (self.runs.len(), records);
         while kept > 0 && self.runs[kept - 1].len() < RUN_RATIO * len {
             kept -= 1;
             len += self.runs[kept].len();
         }
-        let run = SortedRun::merged(entries, &self.runs[kept..], budget)?;
+        let run = SortedRun::merged(&entries, &self.runs[kept..], budget)?;
         self.log.append(log, budget)?;
         self.runs.splice(kept.., [run]);
-        Ok(())
+        Ok(entries)
     }
 
     /// Gives each of `suspects` its verdict. Their records are in `bytes`.
