@@ -9,6 +9,8 @@ pub(crate) mod mapping;
 pub(crate) mod process;
 pub(crate) mod slab;
 
+use rustix::mm::{Advice, madvise};
+
 pub use process::resident_bytes;
 
 /// Asks the processor to start loading `item`, without waiting for it.
@@ -22,4 +24,16 @@ pub fn prefetch<T>(item: &T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = item;
+}
+
+/// Asks for huge pages under a large table that is read at random, all over.
+pub(crate) fn prefer_huge_pages<T>(table: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = table.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let bytes = size_of_val(table).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        // SAFETY: the range lies inside the table, and the advice changes none of its contents.
+        let _ = unsafe { madvise(start.add(skipped).cast(), bytes, Advice::LinuxHugepage) };
+    }
 }

@@ -3,7 +3,7 @@
 //! A general table keeps its tags apart from its values, so a lookup misses the cache twice. Here
 //! the bits of a slot that no node number needs hold the tag.
 
-use crate::system::prefetch;
+use crate::system::{prefer_huge_pages, prefetch};
 use crate::{Halt, Run};
 
 const LEAST_SLOTS: usize = 1 << 10;
@@ -58,6 +58,7 @@ impl Index {
         let count = self.grown_bytes() / size_of::<u32>();
         self.slots = Vec::new();
         *self = Index { slots: vec![0; count], len: 0 };
+        prefer_huge_pages(&mut self.slots);
     }
 
     /// Gives slots to those of the first `nodes` nodes that have none.
