@@ -158,7 +158,7 @@ impl Rounds {
         let bucket = std::mem::take(&mut self.bucket);
         let count = self.workers_for(bucket.lock().records / LEAST_DEALT);
         let (shared, workers) = self.share::<P, E>(problem, run);
-        let result = each(&mut workers[..count], |worker| worker.deal(round, &bucket, &shared));
+        let result = each(&mut workers[..count], |_, worker| worker.deal(round, &bucket, &shared));
         self.bucket = bucket;
         for worker in &mut self.workers[..count] {
             self.busy_shards |= worker.deliver(&mut self.shards);
@@ -178,14 +178,20 @@ impl Rounds {
         let is_timed =
             records > 16 || records > 0 && self.schedule.total.expanded.is_multiple_of(16);
         let began = is_timed.then(Instant::now);
-        let (waiting, settled) = (Mutex::new(bits(self.busy_shards)), AtomicU64::new(0));
+        let (waiting, settled) = (AtomicU64::new(self.busy_shards), AtomicU64::new(0));
         let (shared, workers) = self.share::<P, E>(problem, run);
-        let result = each(&mut workers[..count], |worker| {
-            while let Some(shard) = { waiting.lock().next() } {
-                worker.settle(&mut shared.shards[shard].lock(), &shared)?;
-                settled.fetch_or(1 << shard, Relaxed);
-            }
-            Ok(())
+        let result = each(&mut workers[..count], |number, worker| {
+            // Each begins with the shards that it had last time, which are in its cache.
+            let first = number * SHARDS / count;
+            let mut shards = bits(waiting.load(Relaxed).rotate_right(first as u32))
+                .map(|bit| (bit + first) % SHARDS);
+            shards.try_for_each(|shard| {
+                if waiting.fetch_and(!(1 << shard), Relaxed) & 1 << shard != 0 {
+                    worker.settle(&mut shared.shards[shard].lock(), &shared)?;
+                    settled.fetch_or(1 << shard, Relaxed);
+                }
+                Ok(())
+            })
         });
         if let Some(began) = began.filter(|_| self.busy_shards != 0) {
             self.pace_nanos = began.elapsed().as_nanos() as u64 * count as u64 / records;
@@ -234,10 +240,12 @@ impl Rounds {
 
 fn each(
     workers: &mut [Worker],
-    work: impl Fn(&mut Worker) -> Result<(), Halt> + Sync,
+    work: impl Fn(usize, &mut Worker) -> Result<(), Halt> + Sync,
 ) -> Result<(), Halt> {
     match workers {
-        [only] => work(only),
-        _ => workers.par_iter_mut().try_for_each(&work),
+        [only] => work(0, only),
+        _ => {
+            workers.par_iter_mut().enumerate().try_for_each(|(number, worker)| work(number, worker))
+        }
     }
 }

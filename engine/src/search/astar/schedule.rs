@@ -8,6 +8,8 @@ use crate::{Cost, DEAD_END};
 
 /// A state that is this many bands ahead waits in a wider one, as in a radix heap.
 const NEAR_BANDS: Cost = 16;
+/// Bands get wider while most moves cross this many.
+const FEW_BANDS: Cost = 4;
 /// Ranks tell remaining costs apart by this many leading bits.
 const RANK_BITS: u32 = 5;
 /// The rank of every remaining cost but 0, while ties hardly matter.
@@ -69,8 +71,8 @@ pub struct Tally {
     pub expanded: u64,
     /// Those of them that had been expanded at a higher cost.
     pub reopened: u64,
-    /// The records queued for a later band: a near one, or a far one.
-    near: u64,
+    /// The records queued above the floor, and those of them that are more than a few bands above.
+    later: u64,
     far: u64,
     least_remaining: Cost,
     /// The least estimate that the limit has shut out.
@@ -81,8 +83,8 @@ pub struct Tally {
 
 impl Default for Tally {
     fn default() -> Tally {
-        let (expanded, reopened, near, far, shut_out, goal) = Default::default();
-        Tally { expanded, reopened, near, far, least_remaining: DEAD_END, shut_out, goal }
+        let (expanded, reopened, later, far, shut_out, goal) = Default::default();
+        Tally { expanded, reopened, later, far, least_remaining: DEAD_END, shut_out, goal }
     }
 }
 
@@ -96,7 +98,7 @@ impl Tally {
     pub fn add(&mut self, other: Tally) {
         self.expanded += other.expanded;
         self.reopened += other.reopened;
-        self.near += other.near;
+        self.later += other.later;
         self.far += other.far;
         self.least_remaining = self.least_remaining.min(other.least_remaining);
         self.shut_out = self.shut_out.into_iter().chain(other.shut_out).min();
@@ -153,12 +155,12 @@ impl Schedule {
         }
         // An inconsistent heuristic can fall below the floor.
         let rise = estimate.saturating_sub(self.floor);
+        tally.later += u64::from(rise > 0);
+        tally.far += u64::from(rise >> self.width >= FEW_BANDS);
         let (width, rank) = if rise >> self.width < NEAR_BANDS {
-            tally.near += u64::from(rise > 0);
             tally.least_remaining = tally.least_remaining.min(remaining);
             (self.width, self.rank(remaining))
         } else {
-            tally.far += 1;
             (rise.ilog2() as u8 - 2, 0)
         };
         let floor = (estimate >> width << width).max(self.floor);
@@ -177,10 +179,10 @@ impl Schedule {
     /// Moves on to the least bucket, which has `records`.
     pub fn begin(&mut self, key: Key, records: u64) -> Task {
         if key.floor > self.floor {
-            let Tally { expanded, reopened, near, far, .. } = std::mem::take(&mut self.band);
+            let Tally { expanded, reopened, later, far, .. } = std::mem::take(&mut self.band);
             let is_thin =
                 (1..=self.total.expanded / 64).contains(&expanded) && reopened <= expanded / 32;
-            self.width += u8::from(is_thin && far > near);
+            self.width += u8::from(is_thin && far > later / 2);
             if self.total.expanded > self.expanded_before_band {
                 self.is_ranking = self.is_band_large();
             }

@@ -15,7 +15,7 @@ use crate::Halt;
 use crate::memory::{Budget, PAGE_BYTES, Reservation};
 
 /// How many records have their loads under way at once.
-const LOOKAHEAD: usize = 32;
+const LOOKAHEAD: usize = 64;
 /// The working memory that a record may need as a suspect, or while it is shelved.
 const WORKING_BYTES: usize = 32;
 

@@ -94,7 +94,9 @@ impl Recent {
 
     #[inline(always)]
     pub fn prefetch_record(&self, digest: Digest) {
-        if let Some(line) = self.lines.get(self.home(digest)) {
+        let home = self.home(digest);
+        if let Some(line) = self.lines.get(home) {
+            self.lines.get(home + line.len() / SLOTS).map(prefetch);
             // With no match it is the last slot's, which is mostly 0 and cheaper than a branch.
             let slot = (line.matches(digest) | 1 << (SLOTS - 1)).trailing_zeros() as usize;
             self.log.get(line.offsets[slot.min(SLOTS - 1)] as usize).map(prefetch);
