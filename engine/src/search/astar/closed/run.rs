@@ -3,7 +3,7 @@
 
 use super::shelf::Shelf;
 use crate::Halt;
-use crate::memory::Budget;
+use crate::memory::{Budget, PAGE_BYTES};
 use crate::search::astar::record::Digest;
 
 const OFFSET_BITS: u32 = u64::BITS - Digest::BITS;
@@ -58,7 +58,7 @@ impl SortedRun {
         let len = entries.len() + runs.iter().map(SortedRun::len).sum::<usize>();
         let fences = Vec::with_capacity(len.div_ceil(SHEET_ENTRIES));
         let mut merged = SortedRun { entries: Shelf::default(), fences };
-        let mut cursors: Vec<Cursor> = runs.iter().map(Cursor::new).collect();
+        let mut cursors: Vec<Cursor> = runs.iter().map(|run| Cursor::new(run, len)).collect();
         let mut sorted = Vec::new();
         // Digests are spread evenly, so each range of them has a few sheets' worth.
         let ranges = len.div_ceil(4 * SHEET_ENTRIES) as u64;
@@ -90,56 +90,60 @@ impl SortedRun {
 /// Goes through a run in order.
 pub struct Cursor<'a> {
     run: &'a SortedRun,
-    next_sheet: usize,
-    sheet: Vec<u8>,
-    /// How many of the sheet's entries have been passed.
-    passed: usize,
+    /// How many sheets it reads at once, and the entries that it has read.
+    stride: usize,
+    window: Vec<u8>,
+    window_start: usize,
+    /// The entries before this have been passed.
+    place: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(run: &'a SortedRun) -> Cursor<'a> {
-        Cursor { run, next_sheet: 0, sheet: Vec::new(), passed: 0 }
+    /// One for about so many `lookups`.
+    pub fn new(run: &'a SortedRun, lookups: usize) -> Cursor<'a> {
+        let stride = if 2 * lookups > run.fences.len() { PAGE_BYTES / SHEET_BYTES } else { 1 };
+        Cursor { run, stride, window: Vec::new(), window_start: 0, place: 0 }
     }
 
     /// Shows `take` the entries with `digest`, which must be above the last one asked for.
     #[inline]
     pub fn find(&mut self, digest: Digest, take: impl FnMut(Entry)) -> Result<(), Halt> {
         let (digest, fences) = (Digest(digest.within_shard()), &self.run.fences);
-        if self.next_sheet == 0 || fences[self.next_sheet - 1] < digest {
-            self.next_sheet += fences[self.next_sheet..].partition_point(|&last| last < digest);
-            self.passed = SHEET_ENTRIES;
-            self.turn_sheet()?;
+        let passed = self.place / SHEET_ENTRIES;
+        if fences.get(passed).is_some_and(|&last| last < digest) {
+            self.place =
+                SHEET_ENTRIES * (passed + fences[passed..].partition_point(|&last| last < digest));
         }
-        self.passed += self.rest().partition_point(|entry| Entry::read(entry).digest() < digest);
+        self.place +=
+            self.rest_of_sheet()?.partition_point(|entry| Entry::read(entry).digest() < digest);
         self.take_below(Digest(digest.0 + 1), take)
     }
 
     #[inline]
     fn take_below(&mut self, end: Digest, mut take: impl FnMut(Entry)) -> Result<(), Halt> {
         loop {
-            let below =
-                self.rest().iter().map(Entry::read).take_while(|entry| entry.digest() < end);
-            self.passed += below.map(&mut take).count();
-            if !self.rest().is_empty() || !self.turn_sheet()? {
+            let rest = self.rest_of_sheet()?;
+            let below = rest.iter().map(Entry::read).take_while(|entry| entry.digest() < end);
+            let (taken, len) = (below.map(&mut take).count(), rest.len());
+            self.place += taken;
+            if taken < len || len == 0 {
                 return Ok(());
             }
         }
     }
 
-    fn rest(&self) -> &[[u8; 8]] {
-        self.sheet.as_chunks().0.get(self.passed..).unwrap_or_default()
-    }
-
-    fn turn_sheet(&mut self) -> Result<bool, Halt> {
-        let has_more = self.next_sheet < self.run.fences.len();
-        if has_more {
-            self.run.entries.read(
-                (self.next_sheet * SHEET_BYTES) as u64,
-                SHEET_BYTES,
-                &mut self.sheet,
-            )?;
-            (self.next_sheet, self.passed) = (self.next_sheet + 1, 0);
+    #[inline]
+    fn rest_of_sheet(&mut self) -> Result<&[[u8; 8]], Halt> {
+        if self.place >= self.run.len() {
+            return Ok(&[]);
         }
-        Ok(has_more)
+        if self.place >= self.window_start + self.window.len() / size_of::<Entry>() {
+            self.window_start = self.place - self.place % SHEET_ENTRIES;
+            let sheets = self.stride - self.place / SHEET_ENTRIES % self.stride;
+            let start = (self.window_start * size_of::<Entry>()) as u64;
+            self.run.entries.read(start, sheets * SHEET_BYTES, &mut self.window)?;
+        }
+        let rest = &self.window.as_chunks().0[self.place - self.window_start..];
+        Ok(&rest[..rest.len().min(SHEET_ENTRIES - self.place % SHEET_ENTRIES)])
     }
 }

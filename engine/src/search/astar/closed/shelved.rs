@@ -10,7 +10,7 @@ use crate::search::astar::record::{Digest, Record};
 /// Each run is at least this many times as long as the next.
 const RUN_RATIO: usize = 3;
 /// Reading this many more bytes takes as long as a second read.
-const GAP_BYTES: u64 = 4 << 10;
+const GAP_BYTES: u64 = 8 << 10;
 
 #[derive(Default)]
 pub struct Shelved {
@@ -63,7 +63,8 @@ impl Shelved {
         let (mut leads, mut window) = (Vec::new(), Vec::new());
         // A state's newest record is its cheapest, and most duplicates are of new ones.
         for run in self.runs.iter().rev() {
-            let (mut cursor, mut first) = (Cursor::new(run), 0);
+            let lookups = suspects.iter().filter(|suspect| suspect.is_beaten.is_none()).count();
+            let (mut cursor, mut first) = (Cursor::new(run, lookups), 0);
             for twins in suspects.chunk_by(|a, b| a.digest == b.digest) {
                 let group = first..first + twins.len() as u32;
                 first = group.end;
@@ -105,7 +106,7 @@ impl Shelved {
     pub fn each_with(&self, digest: Digest, mut read: impl FnMut(Record)) -> Result<(), Halt> {
         let (mut offsets, mut window) = (Vec::new(), Vec::new());
         for run in self.runs.iter().filter(|_| self.filter.may_have(digest)) {
-            Cursor::new(run).find(digest, |entry| offsets.push(entry.offset()))?;
+            Cursor::new(run, 0).find(digest, |entry| offsets.push(entry.offset()))?;
         }
         for offset in offsets {
             for len in [256, PAGE_BYTES] {
