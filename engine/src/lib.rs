@@ -1,10 +1,10 @@
 //! Optimal state-space search inside a memory budget.
 //!
-//! There are two search loops. [`best_first`] takes one state at a time from a [`store`], with any
-//! costs. [`layered`] takes a whole region of states at a time, on all threads, with small integer
-//! costs. Both work inside a [`Run`], which holds the budget, the threads and the means to stop,
-//! and both end in an [`Outcome`].
+//! Describe a [`Problem`], or make one [`from_fn`], and ask a [`Search`] of it: [`Search::astar`] uses
+//! every core and spills at the cap. Each search works inside a [`Run`], which holds the budget, the
+//! threads and the means to stop, and ends in an [`Outcome`].
 //!
+//! For states that can be numbered, there are a packed [`store`], [`two_bit`] and [`layered`].
 //! Where no exact search is affordable, [`improve`] makes any path cheaper, and [`tour`] orders stops.
 //! [`anytime`] chains any of these into a job that can be stopped and resumed.
 

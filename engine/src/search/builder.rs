@@ -2,7 +2,7 @@
 
 use crate::{Cost, DEAD_END, Problem};
 
-/// A question about a problem. It ends in the choice of search.
+/// A question about a problem. It ends in the choice of search, such as [`Search::astar`].
 #[must_use]
 pub struct Search<'a, P: Problem> {
     pub(crate) problem: &'a P,

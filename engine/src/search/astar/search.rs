@@ -35,7 +35,7 @@ impl<P: Problem<State: Storable> + Sync> Search<'_, P> {
     ///
     /// - The remaining cost must never overestimate. It need not be consistent.
     /// - The path is the same at any number of threads and any budget of 8 MiB or more.
-    /// - A state takes its bytes and about 13 more. What is spilled leaves a hundredth of that in RAM.
+    /// - A state takes its bytes and about 16 more. What is spilled leaves a hundredth of that in RAM.
     ///
     /// ```
     /// use engine::memory::{Budget, Spill};
