@@ -87,7 +87,7 @@ impl Problem for Tangle {
 fn the_order_of_expansion_never_changes() {
     let (tangle, run) = (Tangle(Cell::new(0)), Run::default());
     assert_eq!(best_first(&tangle, &mut HashStore::new(&run), &run).into_result(), Ok(None));
-    assert_eq!(tangle.0.get(), 10_995_197_292_254_389_992);
+    assert_eq!(tangle.0.get(), 11_228_158_664_622_703_350);
 }
 
 #[test]

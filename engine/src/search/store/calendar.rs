@@ -3,6 +3,8 @@
 //! A *day* is a range of estimates. An entry for a later day is put on that day's list, and a list
 //! is sorted only when its day comes. Days get longer until all the entries fit in one year.
 
+use std::cmp::Reverse;
+
 use crate::Cost;
 
 const DAYS: u64 = 256;
@@ -10,8 +12,8 @@ const DAYS: u64 = 256;
 const DEEPEST_INSERTION: usize = 32;
 const END: u16 = u16::MAX;
 
-/// A queued node. The least goes first: by estimate, then by rank, then by age.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A queued node. The least goes first: by [`Entry::key`], and then the newest.
+#[derive(Clone, Copy)]
 pub(super) struct Entry(u128);
 
 impl Entry {
@@ -21,6 +23,12 @@ impl Entry {
     #[inline(always)]
     pub fn new(estimate: Cost, rank: u32, node: u32) -> Entry {
         Entry(u128::from(estimate) << 64 | u128::from(rank) << 32 | u128::from(node))
+    }
+
+    /// Its estimate, above its rank.
+    #[inline(always)]
+    pub fn key(self) -> u128 {
+        self.0 >> 32
     }
 
     #[inline(always)]
@@ -130,11 +138,11 @@ impl Calendar {
     #[inline]
     fn try_insert(&mut self, entry: Entry) -> bool {
         let mut place = self.due.len();
-        if place > DEEPEST_INSERTION && self.due[place - DEEPEST_INSERTION] < entry {
+        if place > DEEPEST_INSERTION && self.due[place - DEEPEST_INSERTION].key() < entry.key() {
             return false;
         }
         self.due.push(entry);
-        while place > 0 && self.due[place - 1] < entry {
+        while place > 0 && self.due[place - 1].key() < entry.key() {
             self.due[place] = self.due[place - 1];
             place -= 1;
         }
@@ -155,13 +163,13 @@ impl Calendar {
         while (entry.estimate() >> self.day_bits) - self.today >= DAYS {
             (self.day_bits, self.today) = (self.day_bits + 1, self.today / 2);
         }
-        for entry in later {
+        for entry in later.into_iter().rev() {
             match entry.estimate() >> self.day_bits {
                 day if day == self.today => self.due.push(entry),
                 day => self.link(entry, day),
             }
         }
-        self.due.sort_unstable_by(|a, b| b.cmp(a));
+        self.due.sort_by_key(|entry| Reverse(entry.key()));
         self.try_push(entry)
     }
 
@@ -177,7 +185,7 @@ impl Calendar {
         if self.due.is_empty() {
             self.turn_page(rival.estimate() >> self.day_bits);
         }
-        let entry = self.due.pop_if(|entry| *entry < rival)?;
+        let entry = self.due.pop_if(|entry| entry.key() < rival.key())?;
         self.room += 1;
         Some(entry)
     }
@@ -205,10 +213,12 @@ impl Calendar {
         self.today = day;
         let mut due = std::mem::take(&mut self.due);
         self.take_day((day % DAYS) as usize, &mut due);
-        due.sort_unstable_by(|a, b| b.cmp(a));
+        due.sort_by_key(|entry| entry.key());
+        due.reverse();
         self.due = due;
     }
 
+    /// The newest come first.
     #[inline(always)]
     fn take_day(&mut self, day: usize, entries: &mut Vec<Entry>) {
         self.busy[day / 64] &= !(1 << (day % 64));

@@ -26,6 +26,8 @@ pub struct HashStore<S> {
     offers: Vec<Offer<S>>,
     /// The least cost among them, or [`DEAD_END`].
     least_offered: Cost,
+    /// How many of them came before the last expansion.
+    older_offers: usize,
     recent: Recent<S>,
     is_seeded: bool,
     current: u32,
@@ -59,6 +61,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             queue: Queue::new(),
             offers: Vec::with_capacity(16),
             least_offered: DEAD_END,
+            older_offers: 0,
             recent: Recent::new(),
             is_seeded: false,
             current: NO_PARENT,
@@ -198,6 +201,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
             self.grow_index(run)?;
         }
         let mut offers = std::mem::take(&mut self.offers);
+        self.older_offers = 0;
         for offer in offers.drain(..) {
             self.offer(problem, offer)?;
         }
@@ -244,6 +248,9 @@ impl<P: Problem<State: Hash + Eq>> Store<P> for HashStore<P::State> {
         if self.unreported >= POPS_BETWEEN_REPORTS {
             Store::<P>::report(self, run);
         }
+        // The first successor is queued last, so that it wins a tie.
+        self.offers[self.older_offers..].reverse();
+        self.older_offers = self.offers.len();
         loop {
             // Offers that cannot come next may wait, so that more of their lookups overlap.
             let waiting = self.offers.len();

@@ -1,8 +1,9 @@
 //! The order in which a hash store's nodes are expanded.
 //!
-//! The least estimate goes first, then the least remaining cost, then the oldest. A node that a
+//! The least estimate goes first, then the least remaining cost, then the newest. A node that a
 //! free move led to waits for all others of its estimate, or such moves could wander for ever.
 
+use std::cmp::min_by_key;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::calendar::{Calendar, Entry};
@@ -17,7 +18,7 @@ pub(super) struct Queue {
     calendar: Calendar,
     /// Nodes by estimate and rank. No bucket is empty.
     buckets: BTreeMap<(Cost, u32), VecDeque<u32>>,
-    /// Stands for the first bucket, as if it held the youngest of nodes.
+    /// Stands for the first bucket.
     first_bucket: Entry,
     bucket_capacity: usize,
     last_estimate: Cost,
@@ -57,8 +58,12 @@ impl Queue {
         remaining: Option<Cost>,
         cover: impl FnMut(usize) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let rank = remaining.map_or(LAST_RANK, |cost| cost.min(Cost::from(LAST_RANK - 1)) as u32);
-        let entry = Entry::new(estimate, rank, node);
+        let Some(remaining) = remaining else {
+            return self
+                .bucket_for((estimate, LAST_RANK), cover)
+                .map(|bucket| bucket.push_back(node));
+        };
+        let entry = Entry::new(estimate, remaining.min(Cost::from(LAST_RANK - 1)) as u32, node);
         if self.calendar.try_push(entry) { Ok(()) } else { self.push_slowly(entry, cover) }
     }
 
@@ -78,25 +83,22 @@ impl Queue {
         }
         let mut key = (entry.estimate(), entry.rank());
         let is_crowded = self.buckets.len() > 256 + self.bucket_capacity / 128;
-        match self.buckets.get_mut(&key) {
-            Some(bucket) if bucket.len() < bucket.capacity() => bucket.push_back(entry.node()),
-            // A bucket for each of many ranks would outweigh the states. The newest node of an
-            // estimate is then taken to be the nearest to a goal.
-            None if is_crowded && key.0 > self.last_estimate && key.1 != LAST_RANK => {
-                key.1 = LAST_RANK - 1;
-                self.bucket_with_room(key, cover)?.push_front(entry.node());
-            }
-            _ => self.bucket_with_room(key, cover)?.push_back(entry.node()),
+        // A bucket for each of many ranks would outweigh the states. The newest node of an estimate
+        // is then taken to be the nearest to a goal.
+        if is_crowded && key.0 > self.last_estimate && !self.buckets.contains_key(&key) {
+            key.1 = LAST_RANK - 1;
         }
-        self.first_bucket = self.first_bucket.min(Entry::new(key.0, key.1, u32::MAX));
-        Ok(())
+        self.bucket_for(key, cover).map(|bucket| bucket.push_front(entry.node()))
     }
 
-    fn bucket_with_room(
+    /// One that has room for a node.
+    fn bucket_for(
         &mut self,
         key: (Cost, u32),
         mut cover: impl FnMut(usize) -> Result<(), Halt>,
     ) -> Result<&mut VecDeque<u32>, Halt> {
+        self.first_bucket =
+            min_by_key(self.first_bucket, Entry::new(key.0, key.1, 0), |entry| entry.key());
         let bytes = self.bytes() + BUCKET_BYTES;
         let bucket = self.buckets.entry(key).or_default();
         if bucket.len() == bucket.capacity() {
@@ -130,7 +132,7 @@ impl Queue {
         let popped = (bucket.get_mut().pop_front()?, bucket.key().0);
         if bucket.get().is_empty() {
             self.bucket_capacity -= bucket.remove().capacity();
-            let stand_in = |&(estimate, rank)| Entry::new(estimate, rank, u32::MAX);
+            let stand_in = |&(estimate, rank)| Entry::new(estimate, rank, 0);
             self.first_bucket = self.buckets.keys().next().map_or(Entry::NONE, stand_in);
         }
         Some(popped)
