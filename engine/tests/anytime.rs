@@ -75,3 +75,17 @@ fn an_incumbent_never_has_a_bound_above_its_cost() {
     incumbent.raise_bound(10).unwrap();
     assert!(incumbent.is_proven());
 }
+
+#[test]
+fn a_checkpoint_has_no_name_until_it_is_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, files) = (folder.path().join("saved"), || folder.path().read_dir().unwrap().count());
+    for earlier in 0..2 {
+        let write = |out: &mut dyn std::io::Write| {
+            assert_eq!(files(), earlier);
+            Ok(out.write_all(&[earlier as u8])?)
+        };
+        engine::anytime::Sink::replace(&path.as_path(), &write).unwrap();
+        assert_eq!((files(), std::fs::read(&path).unwrap()), (1, vec![earlier as u8]));
+    }
+}

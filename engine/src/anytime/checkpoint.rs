@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::system::draft::Draft;
 use crate::{Halt, Resumable};
 
 const CHECKSUM_BYTES: u64 = 8;
@@ -92,11 +93,13 @@ impl Checkpoint {
         search: Option<&dyn Resumable>,
     ) -> Result<(), Halt> {
         let mut out = Summing { inner: writer, hasher: Xxh3::new() };
-        let header = serde_json::to_vec(header).map_err(io::Error::from)?;
+        // A header with a long path may not fit in RAM, so it is measured and then streamed.
+        let mut length = Length(0);
+        serde_json::to_writer(&mut length, header).map_err(io::Error::from)?;
         out.write_all(&magic)?;
         out.write_u32::<LE>(version)?;
-        out.write_u64::<LE>(header.len() as u64)?;
-        out.write_all(&header)?;
+        out.write_u64::<LE>(length.0)?;
+        serde_json::to_writer(&mut out, header).map_err(io::Error::from)?;
         search.map_or(Ok(()), |search| search.save(&mut out))?;
         Ok(out.inner.write_u64::<LE>(out.hasher.digest())?)
     }
@@ -110,11 +113,25 @@ pub trait Sink: Sync {
 
 impl Sink for &Path {
     fn replace(&self, write: &dyn Fn(&mut dyn Write) -> Result<(), Halt>) -> Result<(), Halt> {
-        let draft = tempfile::NamedTempFile::new_in(self.parent().unwrap_or(self))?;
-        let mut writer = BufWriter::new(draft.as_file());
+        let draft = Draft::of(self)?;
+        let mut writer = BufWriter::new(&draft.file);
         write(&mut writer)?;
-        writer.into_inner().map_err(io::Error::from)?.sync_all()?;
-        Ok(draft.persist(self).map(drop).map_err(io::Error::from)?)
+        writer.into_inner().map_err(io::Error::from)?;
+        Ok(draft.publish()?)
+    }
+}
+
+/// Counts the bytes that it is given.
+struct Length(u64);
+
+impl Write for Length {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len() as u64;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

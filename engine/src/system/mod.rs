@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 pub(crate) mod disk;
+pub(crate) mod draft;
 pub(crate) mod mapping;
 pub(crate) mod process;
 pub(crate) mod slab;
