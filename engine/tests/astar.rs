@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use engine::anytime::Incumbent;
 use engine::memory::{Budget, Spill};
@@ -218,6 +219,35 @@ fn it_gives_way_when_the_budget_is_taken_from_under_it() {
 }
 
 #[test]
+fn states_that_outgrow_the_start_spill() {
+    let steps = |(n, _): &(u32, String)| [1, 2].map(|k| ((2 * n + k, "x".repeat(8_000)), 1));
+    let tree = from_fn((0, String::new()), steps, |state| state.0 == 2_000);
+    let run = spilling(SMALLEST_BUDGET, 2);
+    assert_eq!(solved(Search::new(&tree).astar(&run)).cost, 10);
+    assert!(run.progress().spilled_bytes > 0);
+}
+
+#[test]
+fn large_arrays_fit_the_smallest_budget() {
+    let steps = |&(n, board): &(u32, [[u64; 32]; 32])| [1, 2].map(|k| ((2 * n + k, board), 1));
+    let tree = from_fn((0, [[0; 32]; 32]), steps, |state| state.0 == 200);
+    let (search, run) = (Search::new(&tree), spilling(SMALLEST_BUDGET, 2));
+    assert_eq!([search.astar(&run), search.best_first(&run)].map(|it| solved(it).cost), [7, 7]);
+}
+
+#[test]
+fn a_long_path_is_traced_between_saves_and_read_back() {
+    let line = from_fn(0, |&n: &u32| [(n + 1, 1)], |&n| n == 100_000);
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("saved");
+    let saved = Search::new(&line).saved_in(&file, "line").every(Duration::ZERO);
+    for _ in 0..2 {
+        let run = spilling(SMALLEST_BUDGET, 1).with_time_limit(Duration::from_secs(30));
+        assert!(solved(saved.astar(&run)).states.into_iter().eq(0..=100_000));
+    }
+}
+
+#[test]
 fn it_dives_across_a_plateau() {
     const SIDE: u32 = 20_000;
     let steps = |&(x, y): &(u32, u32)| [((x + 1, y), 1), ((x, y + 1), 1)];
@@ -246,6 +276,33 @@ fn several_starts_are_searched_together() {
         Some((path.states[0], path.cost)),
         dijkstra(&30_000, steps, |&n| n == 90_000).map(|(_, cost)| (30_000, cost))
     );
+}
+
+#[test]
+fn starts_are_not_all_copied_at_once() {
+    static LIVE: AtomicU64 = AtomicU64::new(0);
+    static PEAK: AtomicU64 = AtomicU64::new(0);
+
+    #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+    struct Counted(u32);
+
+    impl Clone for Counted {
+        fn clone(&self) -> Counted {
+            PEAK.fetch_max(LIVE.fetch_add(1, Relaxed), Relaxed);
+            Counted(self.0)
+        }
+    }
+
+    impl Drop for Counted {
+        fn drop(&mut self) {
+            let _ = LIVE.fetch_update(Relaxed, Relaxed, |live| live.checked_sub(1));
+        }
+    }
+
+    let line = from_fn(Counted(0), |at| [(Counted(at.0 + 1), 1)], |at| at.0 == 50_005);
+    let search = Search::new(&line).starting_at((0..=50_000).map(Counted));
+    assert_eq!(solved(search.astar(&Run::default())).cost, 5);
+    assert!(PEAK.load(Relaxed) < 100);
 }
 
 #[test]

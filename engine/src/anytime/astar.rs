@@ -1,19 +1,22 @@
 //! A* as an anytime job: with falling weights, with a checkpoint, or with both.
 
 use std::path::Path as FilePath;
+use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Anytime, Checkpoints, Context, Incumbent, solve, solve_with_file};
-use crate::memory::PAGE_BYTES;
+use super::solve::checkpoints_in;
+use super::{Anytime, Checkpoints, Context, Incumbent, Solution, solve};
 use crate::search::astar::{Begun, Encoding, Serialized};
 use crate::search::weighted_astar::Weighted;
+use crate::system::process::release_freed_heap;
 use crate::{Cost, DEAD_END, Halt, Outcome, Path, Problem, Run, Search, Storable};
 
 /// In hundredths. Each search starts afresh, which also undoes an early wrong turn.
 const FALLING_WEIGHTS: &[u32] = &[500, 300, 200, 150, 125, 110, 100];
 const NO_WEIGHT: &[u32] = &[100];
+const MAGIC: [u8; 8] = *b"ENGINEA*";
 
 impl<'a, P: Problem<State: Storable + Sync + Send> + Sync> Search<'a, P> {
     /// Finds a path soon, then better ones, and at last a cheapest, by weighted A* with falling
@@ -96,12 +99,33 @@ impl<P: Problem<State: Storable + Sync + Send> + Sync, I: Serialize + ?Sized> Sa
                 Err(reason) => return Outcome::Stopped { reason, lower_bound: 0 },
             };
         let job = Job { search, weights, fingerprint, incumbent };
-        job.outcome(|encoded| solve_with_file(&job, encoded, (self.file, self.interval), run))
+        job.outcome(|encoded| {
+            // The header is little more than the path, which no budget counts.
+            let checkpoints = checkpoints_in(&self.file, self.interval, MAGIC, u64::MAX)?;
+            solve(&job, encoded, checkpoints, run)
+        })
     }
 }
 
-/// A checkpoint's header is JSON, which cannot hold every state. So its path has states as bytes.
-type Encoded = Path<Vec<u8>>;
+/// A checkpoint's header is JSON, which cannot hold every state. So its path is the bytes of
+/// the whole list of states.
+#[derive(Clone, Serialize, Deserialize)]
+struct Encoded {
+    /// Shared, since the seed and each header have the path too.
+    #[serde(serialize_with = "<[u8]>::serialize", deserialize_with = "shared")]
+    states: Arc<Vec<u8>>,
+    cost: Cost,
+}
+
+fn shared<'de, D: Deserializer<'de>>(bytes: D) -> Result<Arc<Vec<u8>>, D::Error> {
+    Vec::deserialize(bytes).map(Arc::new)
+}
+
+impl Solution for Encoded {
+    fn cost(&self) -> Cost {
+        self.cost
+    }
+}
 
 struct Job<'a, P: Problem> {
     search: &'a Search<'a, P>,
@@ -128,11 +152,9 @@ impl<P: Problem<State: Storable>> Job<'_, P> {
 
     fn publish(&self, encoded: &Incumbent<Encoded>) -> Result<(), Halt> {
         let known = self.incumbent.read(|path| path.cost);
-        let news = encoded.read(|Path { states, cost }| {
-            let states = states.iter().map(|state| Serialized::read(state));
-            (known != Some(*cost)).then(|| {
-                Ok::<_, Halt>(Path { states: states.collect::<Result<_, _>>()?, cost: *cost })
-            })
+        let news = encoded.read(|Encoded { states, cost }| {
+            (known != Some(*cost))
+                .then(|| Serialized::read(states).map(|states| Path { states, cost: *cost }))
         });
         news.flatten().map_or(Ok(()), |path| self.incumbent.offer(path?))?;
         self.incumbent.raise_bound(encoded.lower_bound())
@@ -145,7 +167,7 @@ impl<P: Problem<State: Storable + Sync + Send> + Sync> Anytime for Job<'_, P> {
     type Memo = ();
     type Fingerprint = u128;
 
-    const MAGIC: [u8; 8] = *b"ENGINEA*";
+    const MAGIC: [u8; 8] = MAGIC;
 
     fn fingerprint(&self) -> u128 {
         self.fingerprint
@@ -170,21 +192,20 @@ impl<P: Problem<State: Storable + Sync + Send> + Sync> Anytime for Job<'_, P> {
         let outcome = match search.begin(context.run) {
             Begun::Ended(outcome) => bounded(outcome),
             Begun::Large(mut rounds) => {
-                context.search(&mut *rounds, |rounds, run| match self.publish(encoded) {
-                    Ok(()) => bounded(search.go_on::<Serialized>(rounds, run)),
-                    Err(reason) => Outcome::Stopped { reason, lower_bound: 0 },
-                })?
+                let outcome =
+                    context.search(&mut *rounds, |rounds, turn| match self.publish(encoded) {
+                        Ok(()) => bounded(search.go_on::<Serialized>(rounds, turn, context.run)),
+                        Err(reason) => Outcome::Stopped { reason, lower_bound: 0 },
+                    });
+                drop(rounds);
+                // The path's copies and the next search need that room under a process's cap.
+                release_freed_heap();
+                outcome?
             }
         };
         match outcome {
             Outcome::Solved(Path { states, cost }) => {
-                let mut buffer = vec![0; PAGE_BYTES];
-                let bytes =
-                    |state| Serialized::write(state, &mut buffer).map(|len| buffer[..len].to_vec());
-                encoded.offer(Path {
-                    states: states.iter().map(bytes).collect::<Result<_, _>>()?,
-                    cost,
-                })?;
+                encoded.offer(Encoded { states: Serialized::bytes(&states)?.into(), cost })?;
                 encoded.raise_bound(weighted.bound(cost))?;
             }
             Outcome::Impossible => {

@@ -28,11 +28,22 @@ pub fn solve_with_file<A: Anytime>(
     (path, interval): (&Path, Duration),
     run: &Run,
 ) -> Result<(), Halt> {
+    let checkpoints = checkpoints_in(&path, interval, A::MAGIC, run.budget().limit())?;
+    solve(problem, incumbent, checkpoints, run)
+}
+
+/// Those kept at `path`. The one that is there is opened as by [`Checkpoint::open`].
+pub(super) fn checkpoints_in<'a>(
+    path: &'a &Path,
+    interval: Duration,
+    magic: [u8; 8],
+    memory: u64,
+) -> Result<Checkpoints<'a>, Halt> {
     let resumed = match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
-        file => Some(Checkpoint::open(file?, A::MAGIC, run.budget().limit())?),
+        file => Some(Checkpoint::open(file?, magic, memory)?),
     };
-    solve(problem, incumbent, Checkpoints { sink: Some((&path, interval)), resumed }, run)
+    Ok(Checkpoints { sink: Some((path, interval)), resumed })
 }
 
 /// Runs `problem`'s phases. All that they find is in `incumbent`, also if they stop early.

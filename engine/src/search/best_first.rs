@@ -52,7 +52,7 @@ pub(crate) fn best_first_with<P: Problem, S: Store<P>>(
     problem: &P,
     store: &mut S,
     run: &Run,
-    before_pop: impl Fn(&mut S) -> Result<(), Halt>,
+    before_pop: impl FnMut(&mut S) -> Result<(), Halt>,
 ) -> Outcome<Path<P::State>> {
     let result =
         store.ending().clone().map_or_else(|| search(problem, store, run, before_pop), Err);
@@ -70,7 +70,7 @@ fn search<P: Problem, S: Store<P>>(
     problem: &P,
     store: &mut S,
     run: &Run,
-    before_pop: impl Fn(&mut S) -> Result<(), Halt>,
+    mut before_pop: impl FnMut(&mut S) -> Result<(), Halt>,
 ) -> Result<Option<Path<P::State>>, Halt> {
     store.seed(problem);
     loop {

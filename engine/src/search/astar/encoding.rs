@@ -4,7 +4,7 @@ use bincode_next::config::standard;
 use bincode_next::enc::write::SizeWriter;
 use bincode_next::error::EncodeError;
 use bincode_next::serde::{
-    decode_from_slice, encode_into_slice, encode_into_std_write, encode_into_writer,
+    decode_from_slice, encode_into_slice, encode_into_std_write, encode_into_writer, encode_to_vec,
 };
 use bytemuck::Pod;
 use serde::Serialize;
@@ -35,6 +35,11 @@ impl Serialized {
     pub fn size(value: &impl Serialize) -> usize {
         let mut counter = SizeWriter::default();
         encode_into_writer(value, &mut counter, standard()).map_or(0, |()| counter.bytes_written)
+    }
+
+    /// Of any length. [`Encoding::read`] takes them.
+    pub fn bytes(value: &impl Serialize) -> Result<Vec<u8>, Halt> {
+        encode_to_vec(value, standard()).map_err(|_| NOT_READ_BACK)
     }
 
     pub fn hash(value: &impl Serialize) -> Result<u128, Halt> {

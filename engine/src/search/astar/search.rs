@@ -1,6 +1,5 @@
 //! The calls that start the search.
 
-use std::cell::Cell;
 use std::hash::Hash;
 
 use bytemuck::Pod;
@@ -50,22 +49,27 @@ impl<P: Problem<State: Storable> + Sync> Search<'_, P> {
     pub fn astar(&self, run: &Run) -> Outcome<Path<P::State>> {
         match self.begin(run) {
             Begun::Ended(outcome) => outcome,
-            Begun::Large(mut rounds) => self.go_on::<Serialized>(&mut rounds, run),
+            Begun::Large(mut rounds) => self.go_on::<Serialized>(&mut rounds, run, run),
         }
     }
 
     /// Searches while few states have been reached. How few depends on the problem alone.
     pub(crate) fn begin(&self, run: &Run) -> Begun<P::State> {
-        let mut store = self.hash_store(run);
-        let owned = match std::mem::needs_drop::<P::State>() {
-            true => self.starts().next().map_or(0, |start| Serialized::size(&start)),
-            false => 0,
-        };
-        store = store.at_most_states(SMALL_BYTES / (size_of::<P::State>() + 4 * owned + 24));
-        let pops = Cell::new(0_u64);
-        let outcome = best_first_with(self.problem, &mut store, run, |_| {
-            pops.update(|count| count + 1);
-            Ok(())
+        let bytes_each = size_of::<P::State>() + 24;
+        let most_states = SMALL_BYTES / bytes_each;
+        if self.starts().nth(most_states).is_some() {
+            return self.begin_large(0, 0, run);
+        }
+        let mut store = self.hash_store(run).at_most_states(most_states);
+        let (mut pops, mut weighed, mut bytes) = (0, 0, 0);
+        let outcome = best_first_with(self.problem, &mut store, run, |store| {
+            pops += 1;
+            // The heap that a state owns is judged by its bytes. A start may own far less than the rest.
+            while std::mem::needs_drop::<P::State>() && weighed < store.states() {
+                bytes += bytes_each + 4 * Serialized::size(store.nodes().state(weighed as u32));
+                weighed += 1;
+            }
+            if bytes > SMALL_BYTES { Err(Halt::StateLimit) } else { Ok(()) }
         });
         let Outcome::Stopped { reason: Halt::StateLimit | Halt::CostOverflow, lower_bound } =
             outcome
@@ -73,27 +77,32 @@ impl<P: Problem<State: Storable> + Sync> Search<'_, P> {
             return Begun::Ended(outcome);
         };
         drop(store);
+        self.begin_large(pops - 1, lower_bound, run)
+    }
+
+    fn begin_large(&self, expansions: u64, lower_bound: Cost, run: &Run) -> Begun<P::State> {
         match Rounds::new::<P, Serialized>(self.problem, self.starts(), self.cost_limit, run) {
-            Ok(rounds) => Begun::Large(Box::new(rounds.after(pops.get() - 1, lower_bound))),
+            Ok(rounds) => Begun::Large(Box::new(rounds.after(expansions, lower_bound))),
             Err(reason) => Begun::Ended(Outcome::Stopped { reason, lower_bound }),
         }
     }
 }
 
 impl<P: Problem + Sync> Search<'_, P> {
+    /// Searches until `turn` stops. The way back cannot be resumed, so only `run` stops that.
     pub(crate) fn go_on<E: Encoding<P::State>>(
         &self,
         rounds: &mut Rounds,
+        turn: &Run,
         run: &Run,
     ) -> Outcome<Path<P::State>> {
-        if let Err(reason) = rounds.advance::<P, E>(self.problem, run) {
+        if let Err(reason) = rounds.advance::<P, E>(self.problem, turn) {
             return Outcome::Stopped { reason, lower_bound: rounds.lower_bound() };
         }
         let total = &rounds.schedule.total;
         match (total.goal.as_ref().and_then(|(_, goal)| Record::first(goal)), total.shut_out) {
             (Some(goal), _) => {
-                let states =
-                    states_to::<P, E>(goal, self.problem, self.starts(), &rounds.shards, run);
+                let states = states_to::<P, E>(goal, self, &rounds.shards, run);
                 Outcome::from_result(
                     states.map(|states| Some(Path { states, cost: goal.cost() })),
                     goal.cost(),
@@ -125,7 +134,7 @@ pub fn partitioned_search_cheaper_than<P: Problem<State: Pod> + Sync>(
 ) -> Outcome<Path<P::State>> {
     let search = Search::new(problem).cheaper_than(limit);
     match Rounds::new::<P, Plain>(problem, search.starts(), limit, run) {
-        Ok(mut rounds) => search.go_on::<Plain>(&mut rounds, run),
+        Ok(mut rounds) => search.go_on::<Plain>(&mut rounds, run, run),
         Err(reason) => Outcome::Stopped { reason, lower_bound: 0 },
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-pub(super) const CHUNK_LEN: usize = 1 << 12;
+/// Large items come in shorter chunks, or the first would take all of a small budget.
+const CHUNK_BYTES: usize = 256 << 10;
 
 pub(super) struct Chunked<T> {
     /// The first chunk. It starts small and is reached in one step, for the sake of small searches.
@@ -12,6 +13,13 @@ pub(super) struct Chunked<T> {
 }
 
 impl<T> Chunked<T> {
+    /// A power of two.
+    pub const CHUNK_LEN: usize = match CHUNK_BYTES.checked_div(size_of::<T>()) {
+        Some(..64) => 64,
+        Some(len @ ..4096) => 1 << len.ilog2(),
+        _ => 4096,
+    };
+
     pub fn new() -> Chunked<T> {
         Chunked { head: Vec::new(), tail: Vec::new(), len: 0 }
     }
@@ -22,14 +30,15 @@ impl<T> Chunked<T> {
 
     /// The heap that `len` items take.
     pub fn bytes_for(len: usize) -> usize {
-        len.div_ceil(CHUNK_LEN) * (CHUNK_LEN * size_of::<T>() + 2 * size_of::<Vec<T>>())
+        len.div_ceil(Self::CHUNK_LEN) * (Self::CHUNK_LEN * size_of::<T>() + 2 * size_of::<Vec<T>>())
     }
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
         if self.len < self.head.capacity() {
             self.head.push(item);
-        } else if let Some(last) = self.tail.last_mut().filter(|last| last.len() < CHUNK_LEN) {
+        } else if let Some(last) = self.tail.last_mut().filter(|last| last.len() < Self::CHUNK_LEN)
+        {
             last.push(item);
         } else {
             self.grow().push(item);
@@ -39,11 +48,11 @@ impl<T> Chunked<T> {
 
     #[cold]
     fn grow(&mut self) -> &mut Vec<T> {
-        if self.len >= CHUNK_LEN {
-            return self.tail.push_mut(Vec::with_capacity(CHUNK_LEN));
+        if self.len >= Self::CHUNK_LEN {
+            return self.tail.push_mut(Vec::with_capacity(Self::CHUNK_LEN));
         }
         match self.len {
-            0 => self.head = Vec::with_capacity(CHUNK_LEN / 64),
+            0 => self.head = Vec::with_capacity(Self::CHUNK_LEN / 64),
             len => self.head.reserve_exact(7 * len),
         }
         &mut self.head
@@ -59,7 +68,7 @@ impl<T> Index<u32> for Chunked<T> {
         if index < self.head.len() {
             &self.head[index]
         } else {
-            &self.tail[index / CHUNK_LEN - 1][index % CHUNK_LEN]
+            &self.tail[index / Self::CHUNK_LEN - 1][index % Self::CHUNK_LEN]
         }
     }
 }
@@ -71,7 +80,7 @@ impl<T> IndexMut<u32> for Chunked<T> {
         if index < self.head.len() {
             &mut self.head[index]
         } else {
-            &mut self.tail[index / CHUNK_LEN - 1][index % CHUNK_LEN]
+            &mut self.tail[index / Self::CHUNK_LEN - 1][index % Self::CHUNK_LEN]
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::Store;
-use super::chunked::CHUNK_LEN;
+use super::chunked::Chunked;
 use super::index::{Index, Vacancy};
 use super::nodes::{NO_PARENT, Nodes};
 use super::queue::Queue;
@@ -183,7 +183,7 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         if std::mem::needs_drop::<S>() {
             self.watch.admit(self.memory.budget())?;
         }
-        if node.is_multiple_of(CHUNK_LEN) {
+        if node.is_multiple_of(Chunked::<S>::CHUNK_LEN) {
             self.memory.cover(self.bytes())?;
         }
         self.nodes.push(state, cost, parent);
