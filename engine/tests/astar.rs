@@ -228,6 +228,17 @@ fn states_that_outgrow_the_start_spill() {
 }
 
 #[test]
+fn few_states_with_many_ways_to_them_fit_the_smallest_budget() {
+    // Each step along the line finds a cheaper way to all that lie beyond its end.
+    let steps = |&n: &u64| {
+        let beyond = (101..2_000).map(move |to| (to, (1 << 20) * (101 - n) + dice(to) % (1 << 20)));
+        beyond.chain([(n + 1, 1)]).take(if n < 100 { usize::MAX } else { 0 })
+    };
+    let fan = from_fn(0, steps, |&n| n == 100);
+    assert_eq!(solved(Search::new(&fan).astar(&spilling(SMALLEST_BUDGET, 2))).cost, 100);
+}
+
+#[test]
 fn large_arrays_fit_the_smallest_budget() {
     let steps = |&(n, board): &(u32, [[u64; 32]; 32])| [1, 2].map(|k| ((2 * n + k, board), 1));
     let tree = from_fn((0, [[0; 32]; 32]), steps, |state| state.0 == 200);

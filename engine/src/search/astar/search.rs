@@ -69,7 +69,9 @@ impl<P: Problem<State: Storable> + Sync> Search<'_, P> {
                 bytes += bytes_each + 4 * Serialized::size(store.nodes().state(weighed as u32));
                 weighed += 1;
             }
-            if bytes > SMALL_BYTES { Err(Halt::StateLimit) } else { Ok(()) }
+            // Each cheaper way to a state queues it again, so few states can make a long queue.
+            let is_small = bytes <= SMALL_BYTES && store.queue_bytes() <= 2 * SMALL_BYTES;
+            if is_small { Ok(()) } else { Err(Halt::StateLimit) }
         });
         let Outcome::Stopped { reason: Halt::StateLimit | Halt::CostOverflow, lower_bound } =
             outcome

@@ -120,6 +120,10 @@ impl<S: Hash + Eq + Clone> HashStore<S> {
         self.nodes.len()
     }
 
+    pub(crate) fn queue_bytes(&self) -> usize {
+        self.queue.bytes()
+    }
+
     pub(crate) fn nodes(&self) -> &Nodes<S> {
         &self.nodes
     }
