@@ -279,6 +279,24 @@ fn states_with_one_digest_are_told_apart() {
 }
 
 #[test]
+fn a_goal_with_a_remaining_cost_is_still_found() {
+    let line = from_fn(0, |&n: &u32| [((n + 1).min(50_000), 1)], |&n| n == 40_000).guided_by(|_| 1);
+    assert_eq!(solved(Search::new(&line).astar(&Run::default())).cost, 40_000);
+}
+
+#[test]
+fn states_of_nearly_a_page_are_not_kept_on_the_heap() {
+    let steps = |(n, _): &(u64, String)| {
+        [0, 1, 2].map(|edge| ((dice(3 * n + edge) % 900, "x".repeat(32_000)), 1))
+    };
+    let run = Run::new(Budget::new(SMALLEST_BUDGET, Spill::to_default_directory().ok()));
+    assert_eq!(
+        Search::new(&from_fn((0, String::new()), steps, |_| false)).astar(&run),
+        Outcome::Impossible
+    );
+}
+
+#[test]
 fn several_starts_are_searched_together() {
     let steps = |&n: &u32| [(n + 1, 2), (n + 3, 5)];
     let line = from_fn(0, steps, |&n| n == 90_000);

@@ -38,7 +38,8 @@ const PROBLEMS: [(&str, &[&str]); 6] = [
     ("varied-grid", &["dijkstra"]),
     ("large-varied-grid", &["dijkstra"]),
 ];
-const TILES: &str = "7 11 8 3 14 0 6 15 1 4 13 9 5 12 2 10";
+/// The second of Korf's instances.
+const TILES: &str = "13 5 4 10 9 12 8 14 2 3 7 1 0 15 11 6";
 const REPEATS: usize = 3;
 
 /// A side is one of `pathfinding`'s searches, `best_first`, or a budget in bytes for `Search::astar`.
@@ -116,7 +117,8 @@ fn compare(problem: &str, peers: &[&str]) -> Result<()> {
     let show = |name: &str, Measurement { seconds, bytes, cost }: &Measurement| {
         ensure!(*cost == roomy.cost, "{name} finds {cost}");
         let (time, memory) = (seconds / roomy.seconds, *bytes as f64 / roomy.bytes as f64);
-        Ok(println!("  {name:24}{seconds:7.3} s ({time:5.2}){:6} MiB ({memory:.2})", bytes >> 20))
+        println!("  {name:24}{seconds:7.3} s ({time:5.2}){:6} MiB ({memory:.2})", bytes >> 20);
+        Ok(())
     };
     println!("{problem}");
     show("Search::astar", &roomy)?;
@@ -134,7 +136,8 @@ fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [problem, side] = &words[..] {
         let cost = solve(problem, side)?;
-        return Ok(println!("{} {cost:?}", support::status_kib("VmHWM:") << 10));
+        println!("{} {cost:?}", support::status_kib("VmHWM:") << 10);
+        return Ok(());
     }
     let mut wanted = PROBLEMS.iter().filter(|(name, _)| words.iter().all(|word| word == name));
     wanted.try_for_each(|(problem, peers)| compare(problem, peers))

@@ -39,8 +39,14 @@ impl<'a, P: Problem<State: Storable + Sync + Send> + Sync> Search<'a, P> {
         incumbent: &Incumbent<Path<P::State>>,
         run: &Run,
     ) -> Outcome<Path<P::State>> {
-        let job = Job { search: self, weights: FALLING_WEIGHTS, fingerprint: 0, incumbent };
+        let job = Job { search: self, weights: self.falling_weights(), fingerprint: 0, incumbent };
         job.outcome(|encoded| solve(&job, encoded, Checkpoints::default(), run))
+    }
+
+    /// With no heuristic, every weight would repeat one search.
+    fn falling_weights(&self) -> &'static [u32] {
+        let is_guided = self.starts().any(|start| self.problem.remaining_cost(&start) > 0);
+        if is_guided { FALLING_WEIGHTS } else { NO_WEIGHT }
     }
 
     /// Keeps a checkpoint in `file`, from which the same search goes on after a stop or a kill,
@@ -83,7 +89,7 @@ impl<P: Problem<State: Storable + Sync + Send> + Sync, I: Serialize + ?Sized> Sa
         incumbent: &Incumbent<Path<P::State>>,
         run: &Run,
     ) -> Outcome<Path<P::State>> {
-        self.solve(FALLING_WEIGHTS, incumbent, run)
+        self.solve(self.search.falling_weights(), incumbent, run)
     }
 
     fn solve(

@@ -54,6 +54,10 @@ impl Pile {
         while !self.try_push(record) {
             self.make_room(record.len(), packer);
         }
+        // No more than a block of a pile is counted as heap.
+        if record.len() > BLOCK_BYTES {
+            self.pack_all(packer);
+        }
     }
 
     /// Says whether there was room without more memory.

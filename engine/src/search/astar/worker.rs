@@ -239,6 +239,11 @@ impl Sender {
     ) -> Result<(), Halt> {
         let state = self.lose_on(E::read(record.state()))?;
         self.tally.expanded += 1;
+        // Only a remaining cost above 0 lets a goal get this far. That must not read as "no path".
+        if shared.problem.is_goal(&state) {
+            self.tally.meet_goal(record.cost(), record.bytes);
+            return self.pause(shared);
+        }
         let digest = record.digest();
         shared.problem.successors(
             &state,
