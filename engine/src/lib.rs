@@ -20,6 +20,7 @@ mod run;
 mod search;
 pub mod snapshot;
 pub mod system;
+pub mod team;
 pub mod tour;
 mod trace;
 pub mod two_bit;

@@ -54,7 +54,7 @@ pub struct Path<S> {
 }
 
 /// Why a search stopped early.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize)]
 pub enum Halt {
     /// The run's cancellation flag was raised.
     #[error("the search was cancelled")]
@@ -103,7 +103,7 @@ pub enum Halt {
     CostOverflow,
     /// The problem broke a rule that the result depends on.
     #[error("the problem breaks its contract: {0}")]
-    Contract(&'static str),
+    Contract(#[serde(skip)] &'static str),
 }
 
 impl From<std::io::Error> for Halt {

@@ -13,6 +13,7 @@ use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::deadline::Deadline;
 use crate::memory::Budget;
+use crate::team::Team;
 use crate::{Cost, Halt};
 
 /// The budget, the threads, the means to stop and the counters of a job. Clones share them.
@@ -22,6 +23,7 @@ use crate::{Cost, Halt};
 pub struct Run {
     budget: Budget,
     threads: Option<Arc<ThreadPool>>,
+    team: Option<Arc<Team>>,
     cancelled: Arc<AtomicBool>,
     began: Instant,
     deadline: Option<Arc<Deadline>>,
@@ -64,6 +66,7 @@ impl Run {
         Run {
             budget,
             threads: None,
+            team: None,
             cancelled: Arc::default(),
             began: Instant::now(),
             deadline: None,
@@ -80,6 +83,16 @@ impl Run {
     pub fn with_threads(mut self, count: NonZeroUsize) -> Result<Run, ThreadPoolBuildError> {
         self.threads = Some(Arc::new(ThreadPoolBuilder::new().num_threads(count.get()).build()?));
         Ok(self)
+    }
+
+    /// Makes the run one rank of `team`, for the searches that can be shared.
+    pub fn with_team(self, team: Arc<Team>) -> Run {
+        Run { team: Some(team), ..self }
+    }
+
+    /// Its team, if it has one.
+    pub fn team(&self) -> Option<&Arc<Team>> {
+        self.team.as_ref()
     }
 
     /// Stops searches once `limit` has passed from now, unless they must stop sooner already.

@@ -78,7 +78,8 @@ impl Checkpoint {
             return Err(CheckpointError::BeyondMemory);
         }
         file.by_ref().take(header_bytes).read_to_end(&mut header)?;
-        Ok(Checkpoint { version, header, search: Box::new(file) })
+        let search_bytes = (size - CHECKSUM_BYTES).saturating_sub(file.stream_position()?);
+        Ok(Checkpoint { version, header, search: Box::new(file.take(search_bytes)) })
     }
 
     /// Its header, or the keys of it that `T` has.

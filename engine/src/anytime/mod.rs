@@ -10,6 +10,7 @@ mod context;
 mod incumbent;
 mod phases;
 mod solve;
+mod together;
 
 pub use astar::Saved;
 pub use checkpoint::{Checkpoint, CheckpointError, Sink};

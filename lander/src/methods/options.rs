@@ -41,6 +41,13 @@ pub enum Store {
     Hash,
 }
 
+impl Store {
+    /// Whether the ranks of a team can share a proof on it.
+    pub fn can_be_shared(self) -> bool {
+        !matches!(self, Store::Packed | Store::Hash)
+    }
+}
+
 /// What a flight uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

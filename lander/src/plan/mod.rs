@@ -9,6 +9,7 @@ mod footprint;
 mod record;
 mod saved;
 mod solver;
+mod team;
 
 pub use checked::{Plan, PlanError};
 pub use checkpoint::Checkpoint;
@@ -16,6 +17,7 @@ pub use extent::Extent;
 pub use footprint::Footprint;
 pub use record::{Best, Record};
 pub use solver::{solve, solve_and_save};
+pub use team::follow;
 
 pub use crate::methods::{Method, NoFlight, Options, Quantity, Store};
 pub use crate::wave::VectorForm;

@@ -9,7 +9,7 @@ use engine::{DEAD_END, Halt, Run};
 
 use super::countdown::Countdown;
 use super::saved::{Fingerprint, HeaderV1, Memo, ProgressV1};
-use super::{Best, Plan, Record};
+use super::{Best, Plan, Record, team};
 use crate::methods::rough::{self, Rough};
 use crate::methods::tour::Orders;
 use crate::methods::{Method, Phase, Store, Task, corridor, exact, improve, survey};
@@ -282,7 +282,7 @@ impl<'a> Solver<'a> {
         let costs = [first, seed.map_or(DEAD_END, |best| best.cost)];
         *self.record.countdown.lock() =
             size.map(|size| Countdown::new(task.run.progress(), size.states, costs));
-        let found = exact::prove(task, store, seed.map(|best| best.score), context);
+        let found = team::prove((task, self.plan), store, context);
         *self.record.countdown.lock() = None;
         found?.map_or_else(
             |proof| self.record.prove_no_flight(proof),

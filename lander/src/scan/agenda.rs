@@ -47,6 +47,8 @@ pub struct Agenda {
     pub tables: FxHashMap<Block, Table>,
     /// The slack of the best flight, or 0.
     pub best: Cost,
+    /// The lead among all ranks when they last conferred, or 0. No pass goes far below it.
+    pub shared_lead: Cost,
     done: Stage,
     /// By heading, the most pending slack in each room that has any.
     waiting: [BTreeMap<Room, Cost>; 2],
@@ -99,6 +101,7 @@ impl Agenda {
             rooms,
             tables: FxHashMap::default(),
             best: 0,
+            shared_lead: 0,
             done,
             waiting: Default::default(),
             running: Vec::new(),
@@ -115,6 +118,11 @@ impl Agenda {
     pub fn table(&mut self, block: Block) -> Result<&mut Table, Halt> {
         self.reserve(1)?;
         Ok(self.tables.entry(block).or_default())
+    }
+
+    /// Only the inlets of `block`, all of them still to be swept.
+    pub fn inlets_of(&self, block: Block) -> Table {
+        self.tables.get(&block).map(Table::afresh).unwrap_or_default()
     }
 
     /// Makes room for `more` tables, and for those of the running rooms, so that nothing can fail
@@ -211,7 +219,7 @@ impl Agenda {
 
     fn begin_pass(&mut self, heading: Heading) {
         self.waiting.iter_mut().for_each(|rooms| rooms.retain(|_, &mut slack| slack >= self.best));
-        (self.last_begun, self.last_lead) = (heading, self.lead());
+        (self.last_begun, self.last_lead) = (heading, self.lead().max(self.shared_lead));
         let due = self.last_lead.saturating_sub(self.span).max(self.best).max(1);
         self.passes[heading as usize] = Pass { front: i32::MIN, due };
         self.in_work.retain(|room, lead| {
@@ -296,21 +304,30 @@ impl Agenda {
 
     pub fn save(&self, out: &mut Encoder) -> Result<(), Halt> {
         out.list(self.tables.iter(), |out, (block, table)| {
-            let place = [block.stage.0.into(), block.strip as u64, block.band as u64];
-            place.into_iter().try_for_each(|number| out.number(number))?;
+            <[u64; 3]>::from(*block).into_iter().try_for_each(|number| out.number(number))?;
             table.save(out)
         })
     }
 
-    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+    pub fn clear(&mut self) {
         (self.tables, self.waiting, self.in_work, self.best) = Default::default();
+    }
+
+    /// Adds the saved tables that are this rank's own.
+    pub fn restore(
+        &mut self,
+        saved: &mut Decoder,
+        is_own: impl Fn(Block) -> bool,
+    ) -> Result<(), Halt> {
         let mut writer = BlockWriter::default();
         saved.list(|saved| {
-            let stage = Stage(saved.number()? as u16);
-            let block =
-                Block { stage, strip: saved.number()? as i32, band: saved.number()? as i32 };
+            let block @ Block { stage, .. } =
+                [saved.number()?, saved.number()?, saved.number()?].into();
             let (room, table) = (self.rooms.holding(block), Table::restore(saved, &mut writer)?);
             ensure(room.is_some() && stage <= self.done)?;
+            if !is_own(block) {
+                return Ok(());
+            }
             let (pending, best_inlet) = (table.pending, table.best_inlet);
             self.in_work.extend(room.filter(|_| !table.turning.is_empty()).zip(Some(Cost::MAX)));
             *self.table(block)? = table;

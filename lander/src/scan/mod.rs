@@ -12,6 +12,7 @@
 mod agenda;
 mod lanes;
 mod pages;
+mod post;
 mod rooms;
 mod search;
 mod setting;

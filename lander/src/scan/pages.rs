@@ -23,7 +23,7 @@ pub const PAGES: [usize; 3] = [
 
 /// The place of a cell's [`Speeds`] in a block's [`Pages`].
 #[derive(Clone, Copy)]
-pub struct Slot(usize);
+pub struct Slot(pub usize);
 
 impl Slot {
     /// Among the inlets: for the robots that came into the strip at `speed`, if they can be in `cell`.

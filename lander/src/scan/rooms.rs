@@ -46,6 +46,18 @@ pub struct Block {
     pub band: i32,
 }
 
+impl From<Block> for [u64; 3] {
+    fn from(Block { stage, strip, band }: Block) -> [u64; 3] {
+        [stage.0.into(), strip as u64, band as u64]
+    }
+}
+
+impl From<[u64; 3]> for Block {
+    fn from([stage, strip, band]: [u64; 3]) -> Block {
+        Block { stage: Stage(stage as u16), strip: strip as i32, band: band as i32 }
+    }
+}
+
 /// One column of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {

@@ -4,12 +4,14 @@ use std::io::{Read, Write};
 
 use engine::memory::BlockWriter;
 use engine::snapshot::{Decoder, Encoder};
+use engine::team::Part;
 use engine::{Cost, Halt, Outcome, Resumable, Run};
 use parking_lot::{Condvar, Mutex};
 
 use super::Setting;
-use super::agenda::Agenda;
+use super::agenda::{Agenda, inlet_page};
 use super::pages::Slot;
+use super::post::Post;
 use super::rooms::{Cell, Heading, Rooms};
 use super::sweep::{Output, Scratch, SweepWork};
 use super::walk::walk;
@@ -25,8 +27,9 @@ const MOST_RETIRED: usize = 64;
 pub struct Scan<'a> {
     setting: Setting<'a>,
     agenda: Mutex<Agenda>,
-    /// Why it cannot go on, if a restore has failed.
+    /// Why it cannot go on, if a restore or a delivery has failed.
     failure: Option<Halt>,
+    post: Option<Post>,
     run: &'a Run,
 }
 
@@ -52,15 +55,60 @@ impl<'a> Scan<'a> {
             [(velocity.y + MAX_SPEED) as usize] =
             width.line(|own| if own as usize == lane { slack as i64 } else { 0 });
         agenda.enter(cell, Heading::of(velocity.x), slack);
-        Ok(Scan { setting, agenda: agenda.into(), failure: None, run })
+        Ok(Scan { setting, agenda: agenda.into(), failure: None, post: None, run })
+    }
+
+    /// The same, but only this rank's part, if `run` has a team.
+    pub fn dealt(setting: Setting<'a>, run: &'a Run) -> Result<Scan<'a>, Halt> {
+        let mut scan = Scan::new(setting, run)?;
+        if let Some(team) = run.team() {
+            let (post, agenda) = (
+                Post::new(team, setting.course.stages.done(), run.budget())?,
+                scan.agenda.get_mut(),
+            );
+            if agenda.tables.keys().any(|&start| post.elsewhere(start).is_some()) {
+                agenda.clear();
+            }
+            // Until the ranks have conferred, any of them may have anything.
+            (agenda.shared_lead, scan.post) = (setting.full_slack(), Some(post));
+        }
+        Ok(scan)
     }
 
     /// Finds the least cost of the course, or stops with [`Halt::CostLimit`] if that is beyond the
     /// limit. After any stop, a second call goes on from there.
     pub fn search(&mut self, run: &Run) -> Outcome<Cost> {
         if let Some(reason) = self.failure.clone() {
+            self.post.as_ref().map(|post| post.team.fail(reason.clone()));
             return Outcome::Stopped { reason, lower_bound: 0 };
         }
+        let mut swept = Ok(());
+        let result = loop {
+            if self.post.is_none() {
+                break self.sweep_rooms(run);
+            }
+            match self.confer(swept) {
+                Ok(true) => swept = self.sweep_rooms(run),
+                result => break result.map(drop),
+            }
+        };
+        let (agenda, full_slack) = (self.agenda.get_mut(), self.setting.full_slack());
+        let cost =
+            full_slack.saturating_sub(agenda.lead().max(agenda.shared_lead).max(agenda.best));
+        match result {
+            Ok(()) if agenda.best > 0 => {
+                agenda.finish();
+                Outcome::Solved(cost)
+            }
+            result => Outcome::Stopped {
+                reason: result.err().unwrap_or(Halt::CostLimit),
+                lower_bound: cost,
+            },
+        }
+    }
+
+    /// Sweeps on all threads until no room is due.
+    fn sweep_rooms(&mut self, run: &Run) -> Result<(), Halt> {
         let thread_bytes =
             Scratch::bytes_for(self.agenda.get_mut().rooms.heights().max().unwrap_or(0));
         let (changed, stop) = (Condvar::new(), Mutex::new(None));
@@ -72,15 +120,25 @@ impl<'a> Scan<'a> {
             }
             changed.notify_all();
         });
-        let (agenda, full_slack) = (self.agenda.get_mut(), self.setting.full_slack());
-        let cost = full_slack.saturating_sub(agenda.lead().max(agenda.best));
-        match stop.into_inner() {
-            None if agenda.best > 0 => {
-                agenda.finish();
-                Outcome::Solved(cost)
-            }
-            stop => Outcome::Stopped { reason: stop.unwrap_or(Halt::CostLimit), lower_bound: cost },
-        }
+        stop.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// Exchanges inlets with the other ranks, and says whether any has work left.
+    fn confer(&mut self, swept: Result<(), Halt>) -> Result<bool, Halt> {
+        let (Some(post), width) = (&self.post, self.setting.width()?) else { return Ok(false) };
+
+        let delivered = post.deliver(|inflow| {
+            let page = inlet_page(&self.agenda, inflow.cell, inflow.slot, self.run.budget())?;
+            let gain = inflow.raise(&mut *inflow.slot.pin_mut(&page)?, width);
+            self.agenda.lock().enter(inflow.cell, Heading::of(inflow.speed), gain);
+            Ok(())
+        });
+        delivered.inspect_err(|halt| self.failure = Some(halt.clone()))?;
+        let agenda = self.agenda.get_mut();
+        let news = post.team.agree(swept, [agenda.lead(), agenda.best])?;
+        [agenda.shared_lead, agenda.best] =
+            [0, 1].map(|item| news.iter().map(|own| own[item]).fold(0, Cost::max));
+        Ok(agenda.shared_lead >= agenda.best.max(1))
     }
 
     fn work(&self, changed: &Condvar, stop: &Mutex<Option<Halt>>, run: &Run) -> Result<(), Halt> {
@@ -103,7 +161,7 @@ impl<'a> Scan<'a> {
             changed.notify_all();
             let cost = setting.full_slack().saturating_sub(agenda.lead());
             drop(agenda);
-            let output = Output::Agenda(&self.agenda);
+            let output = Output::Agenda(&self.agenda, self.post.as_ref());
             let swept =
                 SweepWork { setting, work: &mut work, scratch: &mut scratch, output, budget }
                     .sweep();
@@ -116,7 +174,7 @@ impl<'a> Scan<'a> {
 
     /// The jets of a cheapest flight, once [`Scan::search`] has found its cost.
     pub fn jets(&self, run: &Run) -> Result<Vec<Jets>, Halt> {
-        walk(&self.setting, &self.agenda.lock(), run)
+        walk(&self.setting, &self.agenda.lock(), self.post.as_ref(), run)
     }
 }
 
@@ -126,8 +184,22 @@ impl Resumable for Scan<'_> {
     }
 
     fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
-        let restored = self.agenda.get_mut().restore(&mut Decoder::new(reader, self.run.budget()));
+        self.agenda.get_mut().clear();
+        self.restore_more(reader)
+    }
+}
+
+impl Part for Scan<'_> {
+    fn restore_more(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
+        let is_own = |block| self.post.as_ref().is_none_or(|post| post.elsewhere(block).is_none());
+        let restored =
+            self.agenda.get_mut().restore(&mut Decoder::new(reader, self.run.budget()), is_own);
         self.failure = restored.clone().err();
         restored
+    }
+
+    /// The inlets of one block.
+    fn answer(&self, block: [u64; 3], writer: &mut dyn Write) -> Result<(), Halt> {
+        self.agenda.lock().inlets_of(block.into()).save(&mut Encoder::new(writer))
     }
 }

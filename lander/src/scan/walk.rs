@@ -5,6 +5,8 @@
 
 use std::cell::RefCell;
 
+use engine::memory::BlockWriter;
+use engine::snapshot::Decoder;
 use engine::store::HashStore;
 use engine::{Cost, Halt, Problem, Run, best_first};
 use itertools::{Itertools, iproduct};
@@ -13,7 +15,8 @@ use super::Setting;
 use super::agenda::{Agenda, Assignment};
 use super::lanes::{Speeds, Width};
 use super::pages::{Pages, Slot};
-use super::rooms::{Cell, Heading, Room, STRIP};
+use super::post::Post;
+use super::rooms::{Block, Cell, Heading, Room, STRIP};
 use super::sweep::{Output, Scratch, SweepWork};
 use super::tables::Table;
 use crate::model::{Stage, State};
@@ -36,8 +39,13 @@ struct Place {
     jets: Option<Jets>,
 }
 
-pub fn walk(setting: &Setting, agenda: &Agenda, run: &Run) -> Result<Vec<Jets>, Halt> {
-    let walker = Walker { setting, agenda, width: setting.width()?, run };
+pub fn walk(
+    setting: &Setting,
+    agenda: &Agenda,
+    post: Option<&Post>,
+    run: &Run,
+) -> Result<Vec<Jets>, Halt> {
+    let walker = Walker { setting, agenda, post, width: setting.width()?, run };
     let (mut scratch, mut jets) = (Scratch::new(run.budget()), Vec::new());
     let mut place = walker.goal()?;
     while place.state != (State { robot: setting.course.start, stage: Stage::FIRST }) {
@@ -52,6 +60,7 @@ pub fn walk(setting: &Setting, agenda: &Agenda, run: &Run) -> Result<Vec<Jets>, 
 struct Walker<'a> {
     setting: &'a Setting<'a>,
     agenda: &'a Agenda,
+    post: Option<&'a Post>,
     width: Width,
     run: &'a Run,
 }
@@ -86,6 +95,18 @@ impl Walker<'_> {
             }
         }
         Err(gap())
+    }
+
+    fn inlets_of(&self, block: Block) -> Result<Table, Halt> {
+        match self.post.and_then(|post| Some((post, post.elsewhere(block)?))) {
+            Some((post, rank)) => post.team.ask(rank, block.into(), |saved| {
+                Table::restore(
+                    &mut Decoder::new(saved, self.run.budget()),
+                    &mut BlockWriter::default(),
+                )
+            }),
+            None => Ok(self.agenda.inlets_of(block)),
+        }
     }
 
     /// The places before `end`, which is an inlet's, back to another inlet.
@@ -182,12 +203,11 @@ struct Review<'a> {
 
 impl<'a> Review<'a> {
     fn new(walker: &'a Walker<'a>, room: Room, end: Place) -> Result<Review<'a>, Halt> {
-        let table = |block| walker.agenda.tables.get(&block).map(Table::afresh).unwrap_or_default();
         let heading = Heading::of(end.state.robot.velocity.x).reversed();
         let mut work = Assignment {
             room,
             heading,
-            tables: room.blocks().map(table).collect(),
+            tables: room.blocks().map(|block| walker.inlets_of(block)).collect::<Result<_, _>>()?,
             floor: walker.agenda.best,
             least: end.slack,
             urgent: 0,

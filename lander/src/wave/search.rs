@@ -3,12 +3,12 @@
 use std::io::{Read, Write};
 
 use engine::layered::{Bounded, Filter, Goal, Layers};
-use engine::{Halt, Outcome, Resumable, Run};
+use engine::{Halt, Outcome, Resumable, Run, team};
 
 use super::backward::Backward;
 use super::exchange::Part;
 use super::forward::Forward;
-use super::kernel::WaveKernel;
+use super::kernel::{Direction, WaveKernel};
 use super::motion::Motion;
 use super::plane::Plane;
 use super::routes::{Heading, Routes};
@@ -43,10 +43,26 @@ impl<'a> Wave<'a> {
 
     /// A wave at `course`'s start.
     pub fn new(course: &'a Course<'a>, vectors: VectorForm, run: &Run) -> Result<Wave<'a>, Halt> {
+        Wave::on(Layers::new(run), course, vectors)
+    }
+
+    /// The same, but only this rank's part, if `run` has a team.
+    pub fn dealt(course: &'a Course<'a>, vectors: VectorForm, run: &Run) -> Result<Wave<'a>, Halt> {
+        Wave::on(
+            Layers::dealt(run, |region, ranks| Tile::from(region).owner(ranks))?,
+            course,
+            vectors,
+        )
+    }
+
+    fn on(
+        mut layers: Layers,
+        course: &'a Course<'a>,
+        vectors: VectorForm,
+    ) -> Result<Wave<'a>, Halt> {
         if !Wave::takes(course.weights) {
             return Err(Halt::Contract("the wave cannot take these weights"));
         }
-        let mut layers = Layers::new(run);
         seed_one(&mut layers, course, course.start, Stage::FIRST)?;
         Ok(Wave { course, vectors, layers })
     }
@@ -62,7 +78,8 @@ impl<'a> Wave<'a> {
     }
 
     /// The jets of a flight that costs no more than `goal`, the result of [`Wave::search`].
-    pub fn jets_to(&self, goal: &Goal, run: &Run) -> Result<Vec<Jets>, Halt> {
+    pub fn jets_to(&mut self, goal: &Goal, run: &Run) -> Result<Vec<Jets>, Halt> {
+        self.layers.gather_heads(Forward::KEPT_BYTES)?;
         let mut layers = Layers::new(run);
         let motions: Vec<Motion> = Motion::all().collect();
         let everything = Planes { planes: &vec![Plane::FULL; motions.len()], motions: &motions };
@@ -91,7 +108,22 @@ impl Resumable for Wave<'_> {
     }
 
     fn restore(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
-        self.layers.restore(reader)?;
+        self.layers.restore(reader).and_then(|()| self.validate())
+    }
+}
+
+impl team::Part for Wave<'_> {
+    fn restore_more(&mut self, reader: &mut dyn Read) -> Result<(), Halt> {
+        self.layers.restore_more(reader).and_then(|()| self.validate())
+    }
+
+    fn answer(&self, question: [u64; 3], writer: &mut dyn Write) -> Result<(), Halt> {
+        self.layers.answer(question, writer)
+    }
+}
+
+impl Wave<'_> {
+    fn validate(&self) -> Result<(), Halt> {
         let Course { cave, stages, .. } = self.course;
         let is_tile = |region| {
             let tile = Tile::from(region);

@@ -65,6 +65,14 @@ impl Tile {
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Square { x, y }))
     }
 
+    /// The rank that has it. Ranks have tall stripes, since robots coast up and down more than across.
+    /// Narrower ones would share a front more evenly, but have more robots cross.
+    #[inline]
+    pub(super) fn owner(self, ranks: usize) -> usize {
+        let (across, down) = (usize::from(self.column) / 8, usize::from(self.row) / 128);
+        (across + 17 * down + usize::from(self.stage.0)) % ranks
+    }
+
     /// Its upper left position.
     #[inline]
     pub fn corner(self) -> Position {

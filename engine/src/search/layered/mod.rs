@@ -8,6 +8,7 @@
 
 mod address;
 mod barrier;
+mod deal;
 mod filters;
 mod frontier;
 mod kernel;

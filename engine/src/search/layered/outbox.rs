@@ -18,6 +18,8 @@ pub(super) struct Outbox {
     pub buckets: Vec<(Turn, Bucket)>,
     /// Batches that the worker will reach in its present sweep.
     pub ahead: BinaryHeap<Soonest>,
+    /// Batches for the regions of other ranks, each with that rank.
+    pub letters: Vec<(usize, Turn, Batch)>,
     pub log: Log,
     pub tally: Tally,
     memory: Reservation,
@@ -48,9 +50,9 @@ pub(super) struct Sweep {
 
 impl Outbox {
     pub fn new(budget: &Budget) -> Outbox {
-        let (writers, buckets, ahead, tally) = Default::default();
+        let (writers, buckets, ahead, letters, tally) = Default::default();
         let (log, memory) = (Log::new(budget), Reservation::empty(budget));
-        Outbox { writers, buckets, ahead, log, tally, memory }
+        Outbox { writers, buckets, ahead, letters, log, tally, memory }
     }
 
     #[inline]

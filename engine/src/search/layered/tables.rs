@@ -118,18 +118,47 @@ impl Tables {
         })
     }
 
-    pub fn restore(&mut self, saved: &mut Decoder) -> Result<(), Halt> {
+    /// Adds the saved tables that are this rank's own.
+    pub fn restore(
+        &mut self,
+        saved: &mut Decoder,
+        is_own: impl Fn(Region) -> bool,
+    ) -> Result<(), Halt> {
         saved.list(|saved| {
+            let region = Region(saved.number()?);
+            if !is_own(region) {
+                return saved.bytes().map(drop);
+            }
             self.most_live += 1;
             self.cover(0)?;
-            self.live.insert(Region(saved.number()?), saved.page()?);
+            self.live.insert(region, saved.page()?);
             Ok(())
         })?;
+        self.restore_heads(saved, is_own)
+    }
+
+    /// Writes the first `bytes` of every table, retired or not.
+    pub fn save_heads(&self, bytes: usize, out: &mut Encoder) -> Result<(), Halt> {
+        let unretired = || self.regions().filter(|region| !self.kept.contains_key(region));
+        out.number((unretired().count() + self.kept.len()) as u64)?;
+        let mut head = vec![0; bytes];
+        unretired().chain(self.kept.keys().copied()).try_for_each(|region| {
+            self.read_head(region, &mut head)?;
+            out.number(region.0).and_then(|()| out.bytes(&head))
+        })
+    }
+
+    pub fn restore_heads(
+        &mut self,
+        saved: &mut Decoder,
+        is_wanted: impl Fn(Region) -> bool,
+    ) -> Result<(), Halt> {
         saved.list(|saved| {
-            self.cover(1)?;
-            let region = Region(saved.number()?);
-            let head = self.kept_writer.write(&[saved.bytes()?], self.memory.budget())?;
-            self.kept.insert(region, head);
+            let (region, head) = (Region(saved.number()?), saved.bytes()?);
+            if is_wanted(region) {
+                self.cover(1)?;
+                self.kept.insert(region, self.kept_writer.write(&[head], self.memory.budget())?);
+            }
             Ok(())
         })
     }

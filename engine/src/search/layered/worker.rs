@@ -2,6 +2,7 @@
 
 use std::collections::binary_heap::PeekMut;
 
+use super::deal::Deal;
 use super::frontier::{Batch, Share, Turn, sweep_order};
 use super::outbox::{Outbox, Sweep};
 use super::tables::Tables;
@@ -17,6 +18,7 @@ pub(super) struct Shared<'a, K, F> {
     pub kernel: &'a K,
     pub filter: &'a F,
     pub tables: &'a Tables,
+    pub deal: Option<&'a Deal>,
     pub run: &'a Run,
     pub turn: Turn,
     pub workers: usize,
@@ -53,7 +55,18 @@ impl<K: Kernel> Worker<K> {
         for batch in self.inbox.drain(..).chain(batches).chain(ahead) {
             self.outbox.keep_for(shared.turn, batch);
         }
-        for (_, bucket) in &mut self.outbox.buckets {
+        for (turn, bucket) in &mut self.outbox.buckets {
+            if let Some(deal) = shared.deal {
+                let owner = |batch: &Batch| {
+                    let rank =
+                        sweep_order(batch.key, turn.cost, !shared.kernel.needs_rising_ranks());
+                    deal.elsewhere(shared.kernel.region(Address { pass: turn.pass, rank }))
+                };
+                let foreign = bucket.extract_if(.., |batch| owner(batch).is_some());
+                self.outbox
+                    .letters
+                    .extend(foreign.filter_map(|batch| Some((owner(&batch)?, *turn, batch))));
+            }
             bucket.sort_by_key(|batch| batch.key);
             bucket.shrink_to_fit();
         }
@@ -72,7 +85,11 @@ impl<K: Kernel> Worker<K> {
             let rank = sweep_order(key, shared.turn.cost, alternate);
             let address = Address { pass: shared.turn.pass, rank };
             let region = shared.kernel.region(address);
-            if shared.filter.verdict(region, shared.turn.cost)? == Verdict::Keep {
+            if let Some(rank) = shared.deal.and_then(|deal| deal.elsewhere(region)) {
+                self.outbox
+                    .letters
+                    .extend(self.inbox.drain(..).map(|batch| (rank, shared.turn, batch)));
+            } else if shared.filter.verdict(region, shared.turn.cost)? == Verdict::Keep {
                 let pages = shared.workers * K::VISIT_PAGES;
                 shared.run.budget().foresee(pages, pages * INDEX_BYTES)?;
                 let mut visit = Visit {

@@ -65,11 +65,11 @@ pub struct Solve {
 pub struct SearchArgs {
     /// How to search
     #[arg(long, value_enum, default_value_t)]
-    method: Method,
+    pub(super) method: Method,
 
     /// Where to keep the states
     #[arg(long, value_enum, default_value_t)]
-    store: Store,
+    pub(super) store: Store,
 
     /// The steps that `improve` re-optimizes at a time [default: several, up to 90]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=10_000))]
@@ -98,14 +98,18 @@ pub struct SearchArgs {
 
 impl SearchArgs {
     pub fn options(&self, ties: Vec<Quantity>, memory_cap: u64) -> Result<Options, Failure> {
-        let SearchArgs { method, store, window, beam, keep_going, seed, .. } = *self;
         let from = self
             .from
             .as_ref()
             .map(|source| source.read(|file| read_flight_within(file, memory_cap)))
             .transpose()?;
+        Ok(Options { from, ..self.options_without_flight(ties) })
+    }
+
+    pub fn options_without_flight(&self, ties: Vec<Quantity>) -> Options {
+        let SearchArgs { method, store, window, beam, keep_going, seed, .. } = *self;
         let vectors = self.vectors.unwrap_or_default();
-        Ok(Options { ties, method, store, window, beam, from, keep_going, seed, vectors })
+        Options { ties, method, store, window, beam, from: None, keep_going, seed, vectors }
     }
 }
 

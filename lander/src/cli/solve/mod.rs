@@ -5,12 +5,13 @@ mod checkpoint;
 mod dry_run;
 mod flight_file;
 mod progress;
+mod ranks;
 mod report;
 mod resources;
 mod trace;
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::Context;
@@ -34,9 +35,18 @@ use super::system::{Claim, signals};
 use super::{Failure, Status, output};
 
 impl Solve {
-    pub fn run(self) -> Result<Status, Failure> {
-        let run =
+    pub fn run(mut self) -> Result<Status, Failure> {
+        let mut run =
             Run::default().with_time_limit(self.resources.time_limit.unwrap_or(Duration::MAX));
+        if self.resources.mpi {
+            let team = Arc::new(ranks::join()?);
+            self.resources.ranks_here = team.ranks_here() as u64;
+            if team.rank() > 0 {
+                return Ok(self.follow(team));
+            }
+            self.refuse_what_ranks_cannot_share()?;
+            run = run.with_team(team);
+        }
         let weights = self.mission.weights()?;
         self.mission.map.refuse_sharing_with(self.search.from.as_ref())?;
         self.refuse_overwriting()?;

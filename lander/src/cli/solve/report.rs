@@ -25,6 +25,9 @@ pub struct Report {
     method: Method,
     store: Store,
     threads: usize,
+    ranks: usize,
+    /// The bytes that went from one rank to another.
+    crossed_bytes: u64,
     states: u64,
     seconds: f64,
     peak_memory_bytes: u64,
@@ -97,6 +100,8 @@ impl Report {
             method,
             store,
             threads: if is_serial { 1 } else { run.threads() },
+            ranks: run.team().map_or(1, |team| team.ranks()),
+            crossed_bytes: run.team().map_or(0, |team| team.crossed_bytes()),
             states: progress.states,
             seconds: progress.elapsed.as_secs_f64(),
             peak_memory_bytes: peak_memory(),

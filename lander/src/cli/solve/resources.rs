@@ -21,6 +21,8 @@ const MAX_THREADS: i64 = 1024;
 /// stack and small allocations.
 const PROGRAM_BYTES: u64 = 9 * MIB;
 const THREAD_BYTES: u64 = MIB / 2;
+/// The MPI library's code and buffers.
+const MPI_BYTES: u64 = 16 * MIB;
 /// The address space that pages take whatever their number.
 const PAGES_ADDRESS_SPACE: u64 = 4 * MIB;
 
@@ -50,6 +52,14 @@ pub struct ResourceArgs {
     /// Stop with the best flight so far after this long, as in 90s, 5m or 1:30:00
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub time_limit: Option<Duration>,
+
+    /// Share the proof among the ranks of mpirun or srun; the limits above are for each
+    #[arg(long)]
+    pub mpi: bool,
+
+    /// The ranks that share this machine's memory.
+    #[arg(skip = 1_u64)]
+    pub ranks_here: u64,
 }
 
 /// The cap on the process's memory.
@@ -92,7 +102,8 @@ pub struct Allotment {
 
 impl ResourceArgs {
     pub fn cap(&self) -> Cap {
-        let wanted = self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3);
+        let wanted =
+            self.memory.unwrap_or_else(|| machine::allowed_memory() / 4 * 3 / self.ranks_here);
         Cap { wanted, address_space: machine::free_address_space() }
     }
 
@@ -158,6 +169,7 @@ impl ResourceArgs {
         let spill = self.spill()?;
         let with_threads = |threads: usize| {
             let overhead = PROGRAM_BYTES
+                + if self.mpi { MPI_BYTES } else { 0 }
                 + threads as u64 * THREAD_BYTES
                 + size_of_val(mission.cave().words()) as u64;
             let Footprint { least, ample } = Footprint::of(mission, plan, extent, threads);

@@ -8,6 +8,7 @@ mod waves;
 
 use engine::anytime::{Context, Solution};
 use engine::store::PackedStore;
+use engine::team::Whole;
 use engine::{Cost, Halt, Path, Run};
 
 use self::scope::{bounds_steps, packs_by_climbs};
@@ -121,12 +122,12 @@ fn by_scan(
         let steps = bound.map_or(0, |bound| bound.steps_to_go(stage, square));
         prices.step.saturating_mul(steps.into())
     };
-    let mut scan =
-        Scan::new(Setting { course, prices, limit, remaining_cost, rows, vectors }, run)?;
+    let part = Scan::dealt(Setting { course, prices, limit, remaining_cost, rows, vectors }, run)?;
+    let mut scan = Whole { part, team: run.team() };
     let advance = |scan: &mut Scan, run: &Run| rebounded(scan.search(run), |bound| bound / unit);
-    let outcome = context.search(&mut scan, advance)?;
+    let outcome = context.search_together(&mut scan, advance)?;
     conclude(outcome, |cost| cost / unit, context)?
         .ok_or(Halt::Contract("the proof missed a known flight"))?;
     let save = |halt| context.save_at_stop(&halt, Some(&scan)).and(Err(halt));
-    scan.jets(run).or_else(save).map(Some)
+    scan.part.jets(run).or_else(save).map(Some)
 }

@@ -2,6 +2,7 @@
 
 use engine::anytime::{Context, Solution};
 use engine::layered::KeepAll;
+use engine::team::Whole;
 use engine::{Cost, Halt};
 
 use super::verdict::{conclude, rebounded};
@@ -116,13 +117,14 @@ pub fn search(
 ) -> Result<Option<Vec<Jets>>, Halt> {
     let raised = |bound| pruning.as_ref().map_or(bound, |pruning| pruning.raised(bound, course));
     context.incumbent.raise_bound(raised(0))?;
-    let mut wave = Wave::new(course, task.options.vectors, task.run)?;
-    let outcome = context.search(&mut wave, |wave, run| match &pruning {
+    let mut wave =
+        Whole { part: Wave::dealt(course, task.options.vectors, task.run)?, team: task.run.team() };
+    let outcome = context.search_together(&mut wave, |wave, run| match &pruning {
         Some(pruning) => rebounded(wave.prove(pruning, run), raised),
         None => wave.search(&mut KeepAll, run),
     })?;
     drop(pruning);
     let Some(goal) = conclude(outcome, |goal| goal.cost, context)? else { return Ok(None) };
-    let save = |halt| context.save_at_stop(&halt, Some(&wave)).and(Err(halt));
-    wave.jets_to(&goal, context.run).or_else(save).map(Some)
+    let jets = wave.part.jets_to(&goal, context.run);
+    jets.or_else(|halt| context.save_at_stop(&halt, Some(&wave)).and(Err(halt))).map(Some)
 }

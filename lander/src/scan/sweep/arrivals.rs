@@ -7,6 +7,7 @@ use super::state::{Output, Sweep, TOP, place, vertical};
 use crate::scan::agenda::inlet_page;
 use crate::scan::lanes::{Lanes, Speeds, UNREACHED};
 use crate::scan::pages::Slot;
+use crate::scan::post::Inflow;
 use crate::scan::rooms::{Cell, Heading};
 use crate::scan::tables::Pending;
 use crate::wave::Vectors;
@@ -29,7 +30,7 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         let (fuel, heading) = (lanes.splat(self.setting.prices.fuel), self.work.heading);
         let is_entered = pending.entered >> cell.column() & 1 != 0;
         let is_plain =
-            !is_entered && !self.is_near_stop(band) && matches!(self.output, Output::Agenda(_));
+            !is_entered && !self.is_near_stop(band) && matches!(self.output, Output::Agenda(..));
         let mut lifted = 0;
         for speed in (1..=TOP).filter(|speed| is_entered || arriving >> speed & 1 != 0) {
             let top = if is_plain && speed > 1 {
@@ -181,9 +182,15 @@ impl<L: Lanes> Sweep<'_, '_, L> {
         floor: Cost,
     ) -> Result<(), Halt> {
         let lanes = self.lanes;
-        let (Output::Agenda(agenda), true) = (&self.output, lanes.top_of(states) >= floor) else {
+        let (Output::Agenda(agenda, post), true) = (&self.output, lanes.top_of(states) >= floor)
+        else {
             return Ok(());
         };
+        if let Some(post) = post
+            && let Some(rank) = post.elsewhere(cell.block())
+        {
+            return post.send(rank, &Inflow { cell, speed, slot, states: *states });
+        }
         let page = inlet_page(agenda, cell, slot, self.budget)?;
         let gain = lanes.raise_all(&mut *slot.pin_mut(&page)?, states);
         if gain >= floor {

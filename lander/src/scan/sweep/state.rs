@@ -13,6 +13,7 @@ use crate::scan::Setting;
 use crate::scan::agenda::{Agenda, Assignment};
 use crate::scan::lanes::{Lanes, Line, Speeds};
 use crate::scan::pages::Pages;
+use crate::scan::post::Post;
 use crate::scan::rooms::Cell;
 use crate::scan::tables::Table;
 use crate::world::{MAX_SPEED, SQUARE_PIXELS, Square, Velocity};
@@ -26,7 +27,7 @@ const RING_SLOTS: usize = TOP * (TOP + 3) / 2;
 /// Where a sweep's findings go.
 pub enum Output<'a> {
     /// The states that leave its room go to their tables.
-    Agenda(&'a Mutex<Agenda>),
+    Agenda(&'a Mutex<Agenda>, Option<&'a Post>),
     /// The states that it meets on the move are kept by band, for the way back.
     Log(&'a mut [Pages]),
 }

@@ -2,10 +2,13 @@
 
 mod saving;
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 
 use super::barrier::Barrier;
-use super::frontier::{BUCKET_BYTES, Batch, Frontier, Turn, share_out, sweep_order};
+use super::deal::Deal;
+use super::frontier::{BUCKET_BYTES, Batch, Bucket, Frontier, Turn, share_out, sweep_order};
 use super::log::Log;
 use super::outbox::Outbox;
 use super::tables::Tables;
@@ -13,6 +16,7 @@ use super::worker::{Shared, Worker};
 use super::{Address, Filter, Kernel, Region, Verdict};
 use crate::memory::{BlockWriter, Budget, PAGE_BYTES, Reservation};
 use crate::snapshot::ensure;
+use crate::team::Letter;
 use crate::{Cost, Halt, Outcome, Run};
 
 /// Less work than this is done before another thread would have woken.
@@ -42,6 +46,7 @@ pub struct Layers {
     first_drop: Option<Cost>,
     /// Why the search cannot go on, if it has lost states.
     failure: Option<Halt>,
+    deal: Option<Deal>,
     memory: Reservation,
 }
 
@@ -49,6 +54,13 @@ impl Layers {
     /// A search with an empty frontier, that draws on `run`'s budget.
     pub fn new(run: &Run) -> Layers {
         Layers::empty(run.budget())
+    }
+
+    /// One rank's part of a search. All ranks seed it alike, and search it together with a filter
+    /// that goes by the region and the cost alone. `owner` names a region's rank, given their number.
+    pub fn dealt(run: &Run, owner: fn(Region, usize) -> usize) -> Result<Layers, Halt> {
+        let deal = run.team().map(|team| Deal::new(team, owner, run.budget())).transpose()?;
+        Ok(Layers { deal, ..Layers::new(run) })
     }
 
     fn empty(budget: &Budget) -> Layers {
@@ -63,12 +75,16 @@ impl Layers {
             goals: Vec::new(),
             first_drop: None,
             failure: None,
+            deal: None,
             memory: Reservation::empty(budget),
         }
     }
 
     /// Queues start states, at cost 0.
     pub fn seed(&mut self, to: Address, kind: u8, parts: &[&[u8]]) -> Result<(), Halt> {
+        if self.deal.as_ref().is_some_and(|deal| deal.team.rank() > 0) {
+            return Ok(());
+        }
         self.memory.resize(self.memory.bytes() + BUCKET_BYTES)?;
         let block = self.seed_writer.write(parts, self.memory.budget())?;
         self.frontier_bytes += block.size() as u64;
@@ -90,6 +106,9 @@ impl Layers {
         run: &Run,
     ) -> Outcome<Goal> {
         let (failure, mut workers) = (self.failure.clone(), Vec::new());
+        if let Some((deal, failure)) = self.deal.as_ref().zip(failure.clone()) {
+            deal.team.fail(failure);
+        }
         let search = || run.install(|| self.run_layers(kernel, filter, &mut workers, run));
         let mut result = failure.map_or_else(search, Err);
         for Worker { outbox: Outbox { mut log, .. }, .. } in workers {
@@ -146,30 +165,90 @@ impl Layers {
         workers: &mut Vec<Worker<K>>,
         run: &Run,
     ) -> Result<Option<Goal>, Halt> {
-        self.tables.absorb_new(&mut self.entered)?;
+        let mut result = self.tables.absorb_new(&mut self.entered);
         loop {
-            while let Some(turn) = self.frontier.next_turn().filter(|turn| turn.cost == self.cost) {
-                run.check()?;
-                self.run_turn(turn, kernel, filter, workers, run)?;
+            // A rank does all that it can of a layer before it waits for the others.
+            while let (Ok(()), Some(turn)) = (&result, self.frontier.next_turn())
+                && turn.cost == self.cost
+            {
+                result =
+                    run.check().and_then(|()| self.run_turn(turn, kernel, filter, workers, run));
             }
-            if !self.goals.is_empty() {
-                self.goals.sort_unstable();
-                self.goals.dedup();
-                self.frontier = Frontier::default();
-                return Ok(Some(Goal { cost: self.cost, regions: self.goals.clone() }));
-            }
-            let Some(Turn { cost, .. }) = self.frontier.next_turn() else {
-                return self.first_drop.map_or(Ok(None), |_| Err(Halt::Filtered));
+            let letters = workers.iter_mut().flat_map(|worker| worker.outbox.letters.drain(..));
+            result = match self.confer(letters.collect(), result)? {
+                Some(cost) if cost == self.cost => Ok(()),
+                _ if !self.goals.is_empty() => break,
+                Some(cost) => self.begin_layer(cost, K::KEPT_BYTES, filter, run),
+                None => return self.first_drop.map_or(Ok(None), |_| Err(Halt::Filtered)),
             };
-            filter.layer_done(&self.entered)?;
-            self.entered.clear();
-            self.cost = cost;
-            let is_retired = |region| {
-                run.check()?;
-                Ok(filter.verdict(region, cost)? == Verdict::Retire)
-            };
-            self.tables.retire(K::KEPT_BYTES, is_retired)?;
         }
+        self.goals.sort_unstable();
+        self.goals.dedup();
+        self.frontier = Frontier::default();
+        Ok(Some(Goal { cost: self.cost, regions: self.goals.clone() }))
+    }
+
+    /// The least cost that waits on any rank, unless any has stopped. First it delivers the batches in `letters`.
+    pub(super) fn confer(
+        &mut self,
+        letters: Vec<(usize, Turn, Batch)>,
+        result: Result<(), Halt>,
+    ) -> Result<Option<Cost>, Halt> {
+        let Some(team) = self.deal.as_ref().map(|deal| deal.team.clone()) else {
+            return result.map(|()| self.frontier.next_turn().map(|turn| turn.cost));
+        };
+        let letter = |(to, turn, Batch { key, kind, block }): (usize, Turn, Batch)| {
+            self.frontier_bytes -= block.size() as u64;
+            Letter {
+                to,
+                label: [turn.cost, key, u64::from(turn.pass) << 8 | u64::from(kind)],
+                block,
+            }
+        };
+        let letters = letters.into_iter().map(letter).collect();
+        let mut buckets = BTreeMap::<Turn, Bucket>::new();
+        let delivered = team.deliver(letters, |[cost, key, rest], bytes| {
+            let block = self.seed_writer.write(&[bytes], self.memory.budget())?;
+            self.frontier_bytes += block.size() as u64;
+            buckets.entry(Turn { cost, pass: (rest >> 8) as u8 }).or_default().push(Batch {
+                key,
+                kind: rest as u8,
+                block,
+            });
+            Ok(())
+        });
+        delivered.inspect_err(|halt| self.failure = Some(halt.lasting()))?;
+        for (turn, mut bucket) in buckets {
+            bucket.sort_by_key(|batch| batch.key);
+            self.frontier.add(turn, bucket);
+        }
+
+        let goals: Vec<u64> = self.goals.iter().map(|region| region.0).collect();
+        let next = self.frontier.next_turn().map(|turn| turn.cost);
+        let news = team.agree(result, (next, goals, self.first_drop))?;
+        self.goals =
+            news.iter().flat_map(|(_, goals, _)| goals).map(|&region| Region(region)).collect();
+        self.goals.sort_unstable();
+        self.goals.dedup();
+        self.first_drop = news.iter().filter_map(|&(.., first_drop)| first_drop).min();
+        Ok(news.iter().filter_map(|&(next, ..)| next).min())
+    }
+
+    fn begin_layer(
+        &mut self,
+        cost: Cost,
+        kept_bytes: usize,
+        filter: &mut impl Filter,
+        run: &Run,
+    ) -> Result<(), Halt> {
+        filter.layer_done(&self.entered)?;
+        self.entered.clear();
+        self.cost = cost;
+        let is_retired = |region| {
+            run.check()?;
+            Ok(filter.verdict(region, cost)? == Verdict::Retire)
+        };
+        self.tables.retire(kept_bytes, is_retired)
     }
 
     fn run_turn<K: Kernel>(
@@ -196,8 +275,15 @@ impl Layers {
                 }
             }
         }
-        let shared =
-            Shared { kernel, filter, tables: &self.tables, run, turn, workers: shares.len() };
+        let shared = Shared {
+            kernel,
+            filter,
+            tables: &self.tables,
+            deal: self.deal.as_ref(),
+            run,
+            turn,
+            workers: shares.len(),
+        };
         let barrier = Barrier::of(shares.len());
         let results: Vec<_> = (shares.into_par_iter().zip(&mut *workers))
             .map(|(share, worker)| barrier.after(|| worker.sweep(&shared, share)))
