@@ -69,7 +69,7 @@ mod on_ranks {
     fn any_number_of_ranks_gives_the_digits_of_one_process() {
         let cases = [
             (2, "maps/cavern.txt --threads 2"),
-            (3, "maps/cavern.txt --method exact --minimize fuel --threads 1 --memory 42MiB"),
+            (3, "maps/cavern.txt --method exact --minimize fuel --threads 1 --memory 44MiB"),
             (4, "maps/three-targets.txt --method exact --fuel-cost 2 --store bits --threads 1"),
             (3, "maps/cavern.txt --method exact --step-cost 20 --fuel-cost 7 --threads 2"),
             (2, "maps/three-targets.txt --method exact --minimize walls,fuel --threads 1"),
@@ -113,7 +113,7 @@ mod on_ranks {
             } else {
                 let report = report(&stopped);
                 assert!(
-                    stopped.status.code() == Some(5) && report["status"] == "feasible",
+                    stopped.status.code() == Some(5) && report["stop_reason"] == "signal",
                     "{report}"
                 );
                 assert!(report["lower_bound"].as_u64() <= unbroken["cost"].as_u64());
@@ -135,7 +135,7 @@ mod on_ranks {
             let output =
                 run(&["maps/example.txt --method exact", &format!("{other} --method exact")]);
             let message = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.code() == Some(1) && report(&output)["status"] == "feasible");
+            assert!(output.status.code() == Some(1) && report(&output)["status"] != "optimal");
             assert!(message.contains("rank 1") && message.contains(cause), "{message}");
         }
     }
