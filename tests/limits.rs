@@ -121,3 +121,9 @@ fn a_ulimit_that_is_too_low_for_the_job_or_its_threads_is_named() {
         assert!(stderr(&Shell::new().run(script).code(2)).contains("ulimit"), "{script}");
     }
 }
+
+#[test]
+fn a_path_is_on_the_innermost_mount_above_it() {
+    let mount = mounts::mount_of("/proc/self/fd".as_ref()).unwrap();
+    assert!(mount.kind == "proc" && !mount.device.as_os_str().is_empty());
+}

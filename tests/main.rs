@@ -1,6 +1,7 @@
 //! The integration tests, one module a topic. Those marked `#[ignore]` are slow or read `../shared`.
 
 mod answers;
+mod bench;
 mod checkpoints;
 mod config;
 mod docs;

@@ -22,7 +22,7 @@ fn reads_the_map_from_standard_input_and_can_be_quiet() {
 #[test]
 fn the_json_has_every_key_whatever_the_outcome() {
     let keys = "status stop_reason jets steps fuel wall_hits cost lower_bound method store threads \
-                states seconds peak_memory_bytes spilled_bytes";
+                states seconds cpu_seconds peak_memory_bytes spilled_bytes";
     for map in ["maps/shafts.txt", "maps/sealed.txt"] {
         let report = json(
             &lander()

@@ -39,6 +39,54 @@ fn each_combination_has_a_row_with_its_cost_and_what_ran() {
 }
 
 #[test]
+fn maps_objectives_methods_and_seeds_are_combined() {
+    let lists = "--objectives steps,fuel+steps --method exact,auto --seed 1,2";
+    let mut swept = sweep(&format!("maps/adjacent.txt - maps/adjacent.txt {lists} --json"));
+    let results = json(&swept.write_stdin(map_text("example.txt")).assert().success());
+    let maps = [["maps/adjacent.txt"; 8], ["standard input"; 8]].concat();
+    assert_eq!(column(&results, "map"), json!(maps));
+    assert_eq!(column(&results, "asked_seed"), json!([1, 2].repeat(8)));
+    assert_eq!(
+        column(&results, "asked_method"),
+        json!(["exact", "exact", "auto", "auto"].repeat(4))
+    );
+    let [steps, fuel] = [8, 12].map(|at| &results["runs"][at]);
+    assert_eq!([&steps["cost"], &fuel["cost"], &fuel["steps"]], [61, 38, 65]);
+    assert!(fuel["asked_objective"] == "fuel+steps" && fuel["cpu_seconds"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn minimize_is_one_objective_and_either_option_overrides_the_other_in_a_file() {
+    for (config, flags, costs) in [
+        ("minimize = ['fuel', 'steps']", "", json!([38])),
+        ("objectives = ['fuel', 'steps']", "", json!([38, 61])),
+        ("objectives = ['fuel', 'steps']", "--minimize fuel,steps", json!([38])),
+        ("minimize = 'fuel'\nstep-cost = 9", "--objectives steps", json!([61])),
+    ] {
+        let mut swept = sweep(&format!("maps/example.txt --json --config /dev/stdin {flags}"));
+        assert_eq!(column(&json(&swept.write_stdin(config).assert().success()), "cost"), costs);
+    }
+}
+
+#[test]
+fn each_map_has_its_name_in_the_csv_and_the_chart_and_none_is_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.txt", "=\u{1}.csv"] {
+        fs::write(folder.path().join(name), map_text("adjacent.txt")).unwrap();
+    }
+    let run = |outputs| sweep(&format!("a.txt =\u{1}.csv {outputs}")).current_dir(&folder).assert();
+    run("-o =\u{1}.csv").code(2);
+    assert!(stdout(&run("-o rows.csv --chart chart.svg").success()).contains("=\u{fffd}.csv"));
+    let mut file = csv::Reader::from_path(folder.path().join("rows.csv")).unwrap();
+    assert_eq!(&file.headers().unwrap()[6], "status");
+    let rows: Vec<HashMap<String, String>> = file.deserialize().map(Result::unwrap).collect();
+    assert_eq!([&rows[0]["map"], &rows[1]["map"]], ["a.txt", "'=\u{1}.csv"]);
+    assert!(rows[1]["cpu_seconds"].parse::<f64>().unwrap() > 0.0);
+    let chart = fs::read_to_string(folder.path().join("chart.svg")).unwrap();
+    assert!(chart.contains("\n=\u{fffd}.csv\n"));
+}
+
+#[test]
 fn a_piped_map_and_the_missions_options_reach_every_run() {
     let mut piped = sweep("- --minimize fuel --threads 1,2 --method exact --seed 3 --json");
     let results = json(&piped.write_stdin(map_text("example.txt")).assert().success());
@@ -88,6 +136,9 @@ fn bad_input_is_refused_before_any_run() {
     for (arguments, reason) in [
         ("missing.txt", "missing.txt"),
         ("Cargo.toml", "Cargo.toml"),
+        ("maps/adjacent.txt missing.txt", "missing.txt"),
+        ("maps/adjacent.txt --objectives fuel+fuel", "--objectives"),
+        ("maps/adjacent.txt --objectives fuel --minimize steps", "cannot be used with"),
         ("/dev/zero", "line 1"),
         ("maps/adjacent.txt --from missing.txt", "missing.txt"),
         ("- --from -", "cannot both come from standard input"),

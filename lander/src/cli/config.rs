@@ -79,7 +79,7 @@ fn options(
         );
         let is_overridden = is_given(long)
             || excluded.contains(&long)
-            || WEIGHTS.contains(&long) && is_given("minimize");
+            || WEIGHTS.contains(&long) && (is_given("minimize") || is_given("objectives"));
         // In a file that serves them all, no other subcommand may overwrite the flight.
         let is_foreign = long == "output" && subcommand.get_name() != "solve";
         if let Some(option) = find(subcommand, long).filter(|_| !is_overridden && !is_foreign) {

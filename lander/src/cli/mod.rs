@@ -1,11 +1,13 @@
 //! The command line: one file a subcommand, and the pieces that they share.
 
+mod bench;
 mod completions;
 mod config;
 mod destination;
 mod exit;
 mod generate;
 mod man;
+mod measure;
 mod mission;
 pub mod output;
 mod render;
@@ -16,6 +18,7 @@ mod sweep;
 mod system;
 mod time;
 mod verify;
+mod version;
 mod wording;
 
 use clap::{Arg, ArgAction, CommandFactory, Parser};
@@ -31,7 +34,7 @@ Examples:
 
 /// Finds and checks flights for the Mars Rescue Mission.
 #[derive(Debug, clap::Parser)]
-#[command(name = "lander", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "lander", version = version::version(), after_help = EXAMPLES, max_term_width = 100)]
 #[command(disable_help_flag = true, arg = brief_help())]
 pub enum Command {
     /// Find a flight
@@ -44,6 +47,8 @@ pub enum Command {
     Generate(generate::Generate),
     /// Measure time, memory and cost over several settings
     Sweep(Box<sweep::Sweep>),
+    /// Run a fixed suite on this machine, or compare two such runs
+    Bench(bench::Bench),
     /// Print a completion script for a shell
     Completions(completions::Completions),
     /// Print a manual page
@@ -71,6 +76,7 @@ impl Command {
             Command::Render(render) => render.run(),
             Command::Generate(generate) => generate.run(),
             Command::Sweep(sweep) => sweep.run(),
+            Command::Bench(bench) => bench.run(),
             Command::Completions(completions) => completions.run(Command::command()),
             Command::Man(page) => page.run(Command::command()),
         }

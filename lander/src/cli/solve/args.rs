@@ -113,7 +113,7 @@ impl SearchArgs {
     }
 }
 
-fn vector_form(name: &str) -> Result<VectorForm, String> {
+pub fn vector_form(name: &str) -> Result<VectorForm, String> {
     VectorForm::available().find(|form| form.to_string() == name).ok_or_else(|| {
         let names: Vec<String> = VectorForm::available().map(|form| form.to_string()).collect();
         format!("this processor has {}", names.join(", "))

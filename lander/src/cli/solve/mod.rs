@@ -20,7 +20,7 @@ use engine::{Halt, Run};
 use lander::plan::{Checkpoint, Plan, Record, solve_and_save};
 use lander::world::Mission;
 
-pub use self::args::Solve;
+pub use self::args::{Solve, vector_form};
 use self::checkpoint::CheckpointFile;
 use self::dry_run::DryRun;
 use self::flight_file::FlightFile;

@@ -8,7 +8,7 @@ use lander::plan::{Method, NoFlight, Plan, Record, Store};
 use lander::world::{Score, Weights};
 use serde::Serialize;
 
-use crate::cli::system::machine::peak_memory;
+use crate::cli::system::machine::{cpu_time, peak_memory};
 use crate::cli::wording::{self, counted};
 use crate::cli::{Failure, Status};
 
@@ -30,6 +30,7 @@ pub struct Report {
     crossed_bytes: u64,
     states: u64,
     seconds: f64,
+    cpu_seconds: f64,
     peak_memory_bytes: u64,
     spilled_bytes: u64,
     spill_written_bytes: u64,
@@ -104,6 +105,7 @@ impl Report {
             crossed_bytes: run.team().map_or(0, |team| team.crossed_bytes()),
             states: progress.states,
             seconds: progress.elapsed.as_secs_f64(),
+            cpu_seconds: cpu_time().as_secs_f64(),
             peak_memory_bytes: peak_memory(),
             spilled_bytes: spill.peak_bytes,
             spill_written_bytes: spill.written_bytes,

@@ -2,17 +2,14 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::SystemTime;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::machine::Machine;
-use super::row::{Row, RunStatus};
 use super::solve_options::SolveOptions;
-use crate::cli::Failure;
 use crate::cli::destination::{Destination, misnamed};
-use crate::cli::source::Source;
+use crate::cli::measure::{Machine, Row, RunStatus, now};
+use crate::cli::{Failure, Status};
 
 #[derive(Debug, Serialize)]
 pub struct Results {
@@ -31,13 +28,13 @@ pub struct Setup {
 }
 
 impl Results {
-    pub fn new(map: &Source, solve: &SolveOptions) -> Results {
+    pub fn new(solve: &SolveOptions) -> Results {
         let words = solve.mission.iter().chain(&solve.fixed).map(|word| word.display().to_string());
         let from = solve.from.as_ref().map(|from| from.path().unwrap_or(Path::new("-")));
         let setup = Setup {
-            map: map.to_string(),
+            map: solve.maps.iter().join(", "),
             options: words.chain(from.map(|from| format!("--from={}", from.display()))).join(" "),
-            started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            started: now(),
         };
         Results { setup, machine: Machine::this_one(), runs: Vec::new() }
     }
@@ -45,6 +42,20 @@ impl Results {
     /// Until a run has been made, the sweep may yet be refused, and must spare earlier files.
     pub fn are_worth_saving(&self) -> bool {
         self.runs.iter().any(|row| row.outcome.status != RunStatus::Skipped)
+    }
+
+    /// The exit status of a sweep that no signal stopped.
+    pub fn status(&self) -> Status {
+        let by_precedence = [
+            (RunStatus::Failed, Status::SystemFailed),
+            (RunStatus::Optimal, Status::Success),
+            (RunStatus::Feasible, Status::Success),
+            (RunStatus::NoFlight, Status::NoFlight),
+            (RunStatus::Stopped, Status::Stopped),
+        ];
+        let occurs = |status| self.runs.iter().any(|row| row.outcome.status == status);
+        let first = by_precedence.into_iter().find(|&(run, _)| occurs(run));
+        first.map_or(Status::BadInput, |(_, all)| all)
     }
 
     fn write_json(&self, file: &mut dyn Write) -> io::Result<()> {
@@ -58,15 +69,26 @@ impl Results {
         struct Round {
             round: u16,
         }
-        let Setup { map, options, started } = &self.setup;
-        let setup =
-            Setup { map: as_text(map), options: as_text(options), started: started.clone() };
+        #[derive(Serialize)]
+        struct Cpu {
+            cpu_seconds: Option<f64>,
+        }
+        let Setup { options, started, .. } = &self.setup;
+        let mut machine = self.machine.clone();
+        machine.commit = machine.commit.as_deref().map(as_text);
         let mut csv =
             csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(file);
-        for &Row { round, settings, ref outcome } in &self.runs {
+        for &Row { round, ref job, ref outcome } in &self.runs {
+            let setup = Setup {
+                map: as_text(&job.map),
+                options: as_text(options),
+                started: started.clone(),
+            };
             let mut outcome = outcome.clone();
             outcome.note = outcome.note.as_deref().map(as_text);
-            csv.serialize((Round { round }, settings, outcome, &setup, &self.machine))?;
+            // New columns go last, for scripts that count them.
+            let last = (&job.variant, Cpu { cpu_seconds: outcome.cpu_seconds.take() });
+            csv.serialize((Round { round }, job.settings, outcome, setup, &machine, last))?;
         }
         csv.flush()
     }

@@ -7,8 +7,8 @@ use bytesize::{ByteSize, MIB};
 use lander::formats::PlainText;
 use serde::Deserialize;
 
-use super::chart::{Chart, Panel, Point, Scale, Series};
 use crate::cli::Failure;
+use crate::cli::measure::chart::{Chart, Panel, Point, Scale, Series};
 use crate::cli::source::Source;
 
 /// Rows thin out with time, so a year's trace is far smaller than this.

@@ -1,7 +1,7 @@
 //! Child processes, which stop and die with their parent.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::parent_id;
 use std::path::{Path, PathBuf};
@@ -35,6 +35,13 @@ pub fn die_with_parent() -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// A temporary file that holds `text`. It has no name, so that a kill leaves nothing behind.
+pub fn unnamed_file(text: &str) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    Ok(file)
 }
 
 /// A path by which children can open `file`, which needs no name.

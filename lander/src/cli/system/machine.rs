@@ -2,9 +2,11 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::time::Duration;
 use std::{env, fs};
 
 use rustix::process::{Resource, getrlimit};
+use rustix::time::{ClockId, clock_gettime};
 
 use super::cgroup;
 
@@ -55,6 +57,11 @@ pub fn thread_address_space() -> u64 {
 /// carries over from the parent process.
 pub fn peak_memory() -> u64 {
     bytes(STATUS, "VmHWM").unwrap_or(0)
+}
+
+/// The processor time of all the process's threads, the kernel's work for them included.
+pub fn cpu_time() -> Duration {
+    clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
 }
 
 /// Whether the process was started with `signal` ignored.

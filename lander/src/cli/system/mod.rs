@@ -5,7 +5,7 @@ pub mod children;
 mod claim;
 pub mod files;
 pub mod machine;
-mod mounts;
+pub mod mounts;
 pub mod replacement;
 pub mod signals;
 

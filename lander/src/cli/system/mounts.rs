@@ -8,6 +8,7 @@ pub struct Mount {
     pub subtree: PathBuf,
     pub point: PathBuf,
     pub kind: String,
+    pub device: PathBuf,
 }
 
 /// The process's mounts. `root` is `/`, or a mock of it.
@@ -16,10 +17,18 @@ pub fn mounts(root: &Path) -> Vec<Mount> {
     let parse = |line: &str| {
         let mut fields = line.split(' ');
         let (subtree, point) = (unescape(fields.nth(3)?), unescape(fields.next()?));
-        let kind = fields.skip_while(|&field| field != "-").nth(1)?.into();
-        Some(Mount { subtree, point, kind })
+        let mut rest = fields.skip_while(|&field| field != "-").skip(1);
+        let (kind, device) = (rest.next()?.into(), unescape(rest.next().unwrap_or_default()));
+        Some(Mount { subtree, point, kind, device })
     };
     String::from_utf8_lossy(&table).lines().filter_map(parse).collect()
+}
+
+/// The mount that `path` is on. Of two at one point, the later hides the earlier.
+pub fn mount_of(path: &Path) -> Option<Mount> {
+    let path = path.canonicalize().ok()?;
+    let above = mounts(Path::new("/")).into_iter().filter(|mount| path.starts_with(&mount.point));
+    above.max_by_key(|mount| mount.point.as_os_str().len())
 }
 
 fn unescape(path: &str) -> PathBuf {

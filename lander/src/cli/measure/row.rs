@@ -1,4 +1,4 @@
-//! What one run of a sweep came to.
+//! What one run came to.
 
 use std::io;
 use std::process::Output;
@@ -7,7 +7,7 @@ use lander::plan::{Method, Store};
 use serde::{Deserialize, Serialize};
 
 use self::RunStatus::{Failed, Skipped};
-use super::settings::Settings;
+use super::job::Job;
 use crate::cli::Status;
 
 #[derive(Debug, Serialize)]
@@ -15,7 +15,7 @@ pub struct Row {
     /// Which repeat this is, from 1.
     pub round: u16,
     #[serde(flatten)]
-    pub settings: Settings,
+    pub job: Job,
     #[serde(flatten)]
     pub outcome: Outcome,
 }
@@ -35,6 +35,8 @@ pub struct Outcome {
     pub threads: Option<u16>,
     states: Option<u64>,
     pub seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
     pub peak_memory_bytes: Option<u64>,
     pub spilled_bytes: Option<u64>,
     spill_written_bytes: Option<u64>,
@@ -57,7 +59,7 @@ pub enum RunStatus {
 }
 
 impl Outcome {
-    fn unmeasured(status: RunStatus, reason: String) -> Outcome {
+    pub(super) fn unmeasured(status: RunStatus, reason: String) -> Outcome {
         Outcome { status, note: Some(reason), ..Outcome::default() }
     }
 
@@ -81,36 +83,16 @@ impl Outcome {
     pub fn is_finished(&self) -> bool {
         self.stop_reason.as_deref() == Some("finished")
     }
+
+    /// Why the run was skipped, failed or cut short.
+    pub fn trouble(&self) -> Option<String> {
+        let stop = self.stop_reason.as_ref().filter(|_| !self.is_finished());
+        self.note.clone().or(stop.map(|reason| format!("stopped by {reason}")))
+    }
 }
 
 /// The first line of what the process said on standard error.
 pub fn complaint(process: &Output) -> Option<String> {
     let text = String::from_utf8_lossy(&process.stderr);
     text.trim().lines().next().map(|line| line.trim_start_matches("error: ").into())
-}
-
-/// The outcome of `settings`, if `earlier` rows show that there is no point in running them.
-pub fn foreseen_skip(settings: Settings, earlier: &[Row]) -> Option<Outcome> {
-    earlier.iter().filter(|row| row.outcome.is_finished()).find_map(|row| {
-        let differs_only_in_threads = settings.threads != row.settings.threads
-            && Settings { threads: row.settings.threads, ..settings } == row.settings;
-        let store = row.outcome.store.filter(|&store| store == Store::Hash)?;
-        let is_repeat = earlier.iter().any(|row| row.settings == settings);
-        (differs_only_in_threads && !is_repeat && row.outcome.method == Some(Method::Exact)).then(
-            || Outcome::unmeasured(Skipped, format!("an exact search on {store} uses one thread")),
-        )
-    })
-}
-
-/// The exit status of a sweep that no signal stopped.
-pub fn overall_status(rows: &[Row]) -> Status {
-    let by_precedence = [
-        (RunStatus::Failed, Status::SystemFailed),
-        (RunStatus::Optimal, Status::Success),
-        (RunStatus::Feasible, Status::Success),
-        (RunStatus::NoFlight, Status::NoFlight),
-        (RunStatus::Stopped, Status::Stopped),
-    ];
-    let occurs = |status| rows.iter().any(|row| row.outcome.status == status);
-    by_precedence.into_iter().find(|&(run, _)| occurs(run)).map_or(Status::BadInput, |(_, all)| all)
 }

@@ -1,19 +1,24 @@
 //! The machine's description, without which measured times mean little.
 
+use std::time::SystemTime;
+
 use lander::plan::VectorForm;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::cli::system::machine;
+use crate::cli::version::commit;
+use crate::cli::wording::counted;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Machine {
-    pub processor: String,
+    processor: String,
     pub cores: usize,
     fastest_vectors: String,
     pub total_memory_bytes: Option<u64>,
     allowed_memory_bytes: u64,
     system: String,
-    program: &'static str,
+    pub program: String,
+    pub commit: Option<String>,
 }
 
 impl Machine {
@@ -26,7 +31,18 @@ impl Machine {
             total_memory_bytes: machine::total_memory(),
             allowed_memory_bytes: machine::allowed_memory(),
             system: format!("{os} {} {architecture}", machine::kernel_release()),
-            program: concat!("lander ", env!("CARGO_PKG_VERSION")),
+            program: concat!("lander ", env!("CARGO_PKG_VERSION")).into(),
+            commit: commit().map(String::from),
         }
     }
+
+    /// As in "AMD EPYC, 2 cores".
+    pub fn label(&self) -> String {
+        format!("{}, {}", self.processor, counted(self.cores as u64, "core"))
+    }
+}
+
+/// The date and time in UTC.
+pub fn now() -> String {
+    humantime::format_rfc3339_seconds(SystemTime::now()).to_string()
 }

@@ -16,6 +16,7 @@ const TITLE_HEIGHT: u32 = 64;
 /// A lone panel is twice as high.
 const PANEL_HEIGHT: u32 = 290;
 const LEGEND_LINE: u32 = 22;
+const LEGEND_LETTER: u32 = 8;
 const TITLE_COLUMNS: usize = 100;
 /// The width and height that a dot's label is given. Of two that are closer, one is left out.
 const LABEL_ROOM: (i32, i32) = (96, 14);
@@ -36,7 +37,9 @@ pub fn svg(chart: &Chart) -> anyhow::Result<String> {
     let plots_height = PANEL_HEIGHT * chart.panels.len().max(2) as u32;
     let height = TITLE_HEIGHT + plots_height.max((most_series as u32 + 2) * LEGEND_LINE);
     let mut svg = String::new();
-    let size = (PLOT_WIDTH + LEGEND_WIDTH, height);
+    let names = chart.panels.iter().flat_map(|panel| &panel.series).map(|series| &series.name);
+    let columns = names.map(|name| name.chars().count().min(TITLE_COLUMNS)).max().unwrap_or(0);
+    let size = (PLOT_WIDTH + LEGEND_WIDTH.max((columns as u32 + 4) * LEGEND_LETTER), height);
     let page = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     page.fill(&WHITE)?;
     page.draw(&Text::new(fitted(&chart.title, TITLE_COLUMNS), (24, 16), (FONT, 22)))?;
@@ -89,9 +92,9 @@ fn draw_plot(area: &Area, panel: &Panel) -> anyhow::Result<()> {
         // A line of one point would not show.
         let radius = if series.line.len() == 1 && series.dots.is_empty() { 3 } else { 0 };
         plot.draw_series(LineSeries::new(line, colour.stroke_width(2)).point_size(radius))?;
-        plot.draw_series(series.dots.iter().map(|dot| {
-            let style = if dot.is_cut_short { colour.stroke_width(2) } else { colour.filled() };
-            Circle::new(place(dot.at), if dot.is_cut_short { 6 } else { 4 }, style)
+        plot.draw_series(series.dots.iter().map(|dot| match dot.caveat {
+            Some(_) => Circle::new(place(dot.at), 6, colour.stroke_width(2)),
+            None => Circle::new(place(dot.at), 4, colour.filled()),
         }))?;
         let style = (FONT, 14).into_font().color(&colour).pos(Pos::new(HPos::Left, VPos::Bottom));
         for (at, label) in &series.labels {
@@ -116,12 +119,12 @@ fn draw_legend(area: &Area, series: &[Series]) -> anyhow::Result<()> {
     for (index, series) in series.iter().enumerate() {
         let y = height(index);
         area.draw(&PathElement::new([(0, y), (20, y)], colour(index).stroke_width(3)))?;
-        area.draw_text(&series.name, &style, (28, y))?;
+        area.draw_text(&fitted(&series.name, TITLE_COLUMNS), &style, (28, y))?;
     }
-    if series.iter().flat_map(|series| &series.dots).any(|dot| dot.is_cut_short) {
+    if let Some(caveat) = series.iter().flat_map(|series| &series.dots).find_map(|dot| dot.caveat) {
         let y = height(series.len());
         area.draw(&Circle::new((10, y), 6, BLACK.stroke_width(2)))?;
-        area.draw_text("stopped before its end", &style, (28, y))?;
+        area.draw_text(caveat, &style, (28, y))?;
     }
     Ok(())
 }

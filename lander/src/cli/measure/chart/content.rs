@@ -29,5 +29,6 @@ pub struct Series {
 
 pub struct Dot {
     pub at: Point,
-    pub is_cut_short: bool,
+    /// What the legend says of the dot, which is then drawn hollow.
+    pub caveat: Option<&'static str>,
 }

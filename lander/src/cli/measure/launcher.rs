@@ -8,48 +8,56 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, anyhow};
 
+use super::job::Job;
 use super::row::complaint;
-use super::settings::Settings;
-use super::solve_options::SolveOptions;
 use crate::cli::source::Source;
 use crate::cli::system::children;
 use crate::cli::system::files::{STANDARD_INPUT, is_same_file};
 use crate::cli::{Failure, Status};
 
-pub struct Launcher<'a> {
+pub struct Launcher {
     program: PathBuf,
-    options: &'a SolveOptions,
-    /// The map's file, or `-` for the copy of one that came from a pipe and can be read only once.
-    map: &'a Path,
+    /// The map's file, or `-` for the copy of one that has no file or can be read only once.
+    map: PathBuf,
     map_copy: Option<File>,
-    /// A copy of the `--from` flight, which may have come from a pipe. It has no name, so that a
-    /// kill leaves nothing behind.
-    from: Option<File>,
+    /// What every run of `solve` is given.
+    options: Vec<OsString>,
 }
 
-impl<'a> Launcher<'a> {
+impl Launcher {
     /// Checks the mission, so that a bad one is one error and not a table of skipped runs.
-    pub fn new(source: &'a Source, options: &'a SolveOptions) -> Result<Launcher<'a>, Failure> {
-        source.refuse_sharing_with(options.from.as_ref())?;
+    pub fn new(source: &Source, mission: &[OsString]) -> Result<Launcher, Failure> {
         let is_open_to_runs =
             |path: &&Path| path.is_file() && !is_same_file(path, STANDARD_INPUT.as_ref());
-        let file = source.path().filter(is_open_to_runs);
-        let prepare = || {
-            let (program, map) = (std::env::current_exe()?, file.unwrap_or(Path::new("-")));
-            let map_copy = file.is_none().then(tempfile::tempfile).transpose()?;
-            io::Result::Ok(Launcher { program, options, map, map_copy, from: None })
-        };
-        let launcher = prepare().context("cannot prepare the runs").map_err(Failure::system)?;
+        let launcher = Launcher::prepare(source.path().filter(is_open_to_runs), "")?.with(mission);
         launcher.check_mission(source)?;
-        Ok(Launcher { from: options.from.as_ref().map(copy_flight).transpose()?, ..launcher })
+        Ok(launcher)
     }
 
-    pub fn solve(&self, settings: Settings) -> io::Result<Command> {
-        let options = ["--json".into(), "--quiet".into()].into_iter().chain(settings.options());
-        let options = options.map(OsString::from).chain(self.options.fixed.iter().cloned());
-        let from = self.from.as_ref().map(children::share).transpose()?;
-        let from = from.into_iter().flat_map(|path| ["--from".into(), path.into()]);
-        let mut command = self.command("solve", options.chain(from));
+    /// For the text of a sound map.
+    pub fn of_text(map: &str) -> Result<Launcher, Failure> {
+        Launcher::prepare(None, map)
+    }
+
+    /// Without a `file`, the map is a copy that starts with `text`.
+    fn prepare(file: Option<&Path>, text: &str) -> Result<Launcher, Failure> {
+        let prepare = || {
+            let (program, map) = (std::env::current_exe()?, file.unwrap_or(Path::new("-")).into());
+            let map_copy = file.is_none().then(|| children::unnamed_file(text)).transpose()?;
+            io::Result::Ok(Launcher { program, map, map_copy, options: Vec::new() })
+        };
+        prepare().context("cannot prepare the runs").map_err(Failure::system)
+    }
+
+    /// Gives every run these options too.
+    pub fn with(mut self, options: impl IntoIterator<Item = impl Into<OsString>>) -> Launcher {
+        self.options.extend(options.into_iter().map(Into::into));
+        self
+    }
+
+    pub(super) fn solve(&self, job: &Job) -> io::Result<Command> {
+        let options = ["--json".into(), "--quiet".into()].into_iter().chain(job.options());
+        let mut command = self.command("solve", options);
         if let Some(copy) = &self.map_copy {
             let mut copy = copy.try_clone()?;
             copy.rewind()?;
@@ -80,19 +88,12 @@ impl<'a> Launcher<'a> {
         Ok(())
     }
 
-    fn command(&self, name: &str, options: impl IntoIterator<Item = OsString>) -> Command {
+    fn command(&self, name: &str, options: impl IntoIterator<Item = String>) -> Command {
         let mut command = children::command(&self.program);
-        command.arg(name).args(&self.options.mission).args(options).arg("--").arg(self.map);
+        command.arg(name).args(&self.options).args(options).arg("--").arg(&self.map);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
-}
-
-fn copy_flight(source: &Source) -> Result<File, Failure> {
-    let digits = source.read_flight()?.to_string();
-    let copy =
-        tempfile::tempfile().and_then(|mut copy| copy.write_all(digits.as_bytes()).map(|()| copy));
-    copy.with_context(|| format!("cannot copy {source}")).map_err(Failure::system)
 }
 
 /// Copies `input` for as long as `reader` takes it.
