@@ -16,7 +16,7 @@ mod limits;
 mod memory;
 mod methods;
 mod mission;
-mod mpi;
+
 mod outputs;
 mod physics;
 mod pruning;

@@ -98,3 +98,10 @@ fn a_closed_pipe_is_no_failure() {
     let status = solve.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
     assert_eq!(status.code(), Some(0));
 }
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn a_build_without_mpi_says_how_to_get_one() {
+    let refused = lander().args(["solve", "maps/example.txt", "--mpi"]).assert().code(2);
+    assert!(stderr(&refused).contains("--features mpi"));
+}

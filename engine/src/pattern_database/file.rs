@@ -9,10 +9,11 @@ use std::io::Write;
 use std::path::Path;
 
 use memmap2::Mmap;
-use tempfile::NamedTempFile;
+
 use xxhash_rust::xxh3::Xxh3;
 
 use super::abstraction::Abstraction;
+use crate::system::draft::Draft;
 use crate::system::mapping;
 use crate::{Halt, Run};
 
@@ -37,7 +38,7 @@ pub(super) fn map(
     Ok(is_sound.then_some(bytes))
 }
 
-/// Replaces the file in one step. It need not reach the disk, since a torn one fails its seal.
+/// Replaces the file in one step.
 pub(super) fn save(
     path: &Path,
     abstraction: &impl Abstraction,
@@ -48,12 +49,12 @@ pub(super) fn save(
     if path.exists() && !path.is_file() {
         return Err(failure(std::io::Error::other("it is not a regular file")));
     }
-    let mut file = NamedTempFile::new_in(path.parent().unwrap_or(path)).map_err(failure)?;
+    let mut draft = Draft::of(path).map_err(failure)?;
     for chunk in entries.chunks(CHUNK_BYTES).chain([&seal(abstraction, entries, run)?[..]]) {
         run.check()?;
-        file.write_all(chunk).map_err(failure)?;
+        draft.file.write_all(chunk).map_err(failure)?;
     }
-    file.persist(path).map(drop).map_err(|refusal| failure(refusal.error))
+    draft.publish().map_err(failure)
 }
 
 fn seal<A: Abstraction>(
