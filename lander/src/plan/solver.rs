@@ -192,12 +192,9 @@ impl<'a> Solver<'a> {
             (Phase::Prove { store }, _) => {
                 // It only times the proof, so a failure is left for the proof to meet.
                 let count = || exact::Size::of(task, store, known).ok();
-                self.prove(
-                    task,
-                    store,
-                    self.plan.schedule.may_be_long().then(count).flatten(),
-                    context,
-                )?
+                // The other ranks would idle through the count.
+                let is_timed = self.plan.schedule.may_be_long() && task.run.team().is_none();
+                self.prove(task, store, is_timed.then(count).flatten(), context)?
             }
             (_, None) => {}
             (Phase::Tube { width }, Some(seed)) => offer(corridor::tube(task, seed, width)?)?,
