@@ -16,6 +16,7 @@ const ENGINE_ORDER: &[&str] = &[
     "hashing",
     "deadline",
     "system",
+    "effort",
     "memory",
     "snapshot",
     "team",

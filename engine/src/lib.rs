@@ -10,6 +10,7 @@
 
 pub mod anytime;
 mod deadline;
+mod effort;
 mod hashing;
 mod improve;
 pub mod memory;
@@ -25,6 +26,7 @@ pub mod tour;
 mod trace;
 pub mod two_bit;
 
+pub use effort::Effort;
 pub use improve::{Estimate, Improvable, Passes, Shortcut, Windows, improve, improve_by};
 pub use outcome::{Halt, Outcome, Path};
 pub use pattern_database::{Abstraction, PatternDatabase};

@@ -8,10 +8,12 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, RecvTimeoutError};
 use crossbeam::queue::SegQueue;
 use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::deadline::Deadline;
+use crate::effort::Effort;
 use crate::memory::Budget;
 use crate::team::Team;
 use crate::{Cost, Halt};
@@ -35,6 +37,7 @@ struct Counters {
     states: AtomicU64,
     frontier: AtomicU64,
     cost: AtomicU64,
+    effort: Mutex<Effort>,
 }
 
 /// A run's counters at one moment.
@@ -122,10 +125,40 @@ impl Run {
 
     /// Does `work` so that rayon's iterators inside it use the run's threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        match &self.threads {
-            Some(threads) => threads.install(work),
-            None => work(),
+        let (result, effort) = match &self.threads {
+            Some(threads) => threads.install(|| Effort::of(work)),
+            None => Effort::of(work),
+        };
+        self.count(effort);
+        result
+    }
+
+    /// The effort of all that [`Run::install`] and [`Run::map`] have finished. Of other parallel
+    /// work inside them, it has only the calling thread's part, unless that is counted: the layered
+    /// search and the packed store count theirs.
+    pub fn effort(&self) -> Effort {
+        *self.counters.effort.lock()
+    }
+
+    /// Counts `effort` as coming after what this thread has done so far.
+    pub fn count(&self, effort: Effort) {
+        if !effort.join_open() {
+            let mut total = self.counters.effort.lock();
+            *total = *total + effort;
         }
+    }
+
+    /// Does `work` on rayon's `items`, and counts it as shared by `threads`.
+    pub(crate) fn fork<I: ParallelIterator, T: Send>(
+        &self,
+        items: I,
+        threads: usize,
+        work: impl Fn(I::Item) -> (T, Effort) + Send + Sync,
+    ) -> Vec<T> {
+        let ((results, pieces), _waiting): ((_, Vec<_>), _) =
+            Effort::of(|| items.map(work).unzip());
+        self.count(Effort::shared(pieces, threads));
+        results
     }
 
     /// Maps `items` in parallel and in order, no more at once than half the budget has room for.
@@ -136,15 +169,18 @@ impl Run {
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
         let room = self.budget.limit() / 2 / bytes_each.max(1) as u64;
-        let lanes = room.clamp(1, self.threads() as u64);
+        let lanes = room.clamp(1, self.threads() as u64) as usize;
         let (waiting, done) = (SegQueue::new(), SegQueue::new());
         (0..items.len()).for_each(|index| waiting.push(index));
         let lane = |_| {
-            while let Some(index) = waiting.pop() {
-                done.push((index, work(&items[index])));
-            }
+            let pieces = std::iter::from_fn(|| waiting.pop()).map(|index| {
+                let (result, effort) = Effort::of(|| work(&items[index]));
+                done.push((index, result));
+                effort
+            });
+            ((), Effort::shared(pieces, lanes))
         };
-        self.install(|| (0..lanes).into_par_iter().for_each(lane));
+        self.install(|| self.fork((0..lanes).into_par_iter(), lanes, lane));
         let mut results: Vec<(usize, R)> = done.into_iter().collect();
         results.sort_unstable_by_key(|&(index, _)| index);
         results.into_iter().map(|(_, result)| result).collect()

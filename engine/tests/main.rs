@@ -3,6 +3,7 @@
 mod anytime;
 mod astar;
 mod best_first;
+mod effort;
 mod graph;
 mod hash_store;
 mod ida_star;

@@ -2,7 +2,7 @@
 
 use parking_lot::MappedRwLockReadGuard;
 
-use super::{Budget, PAGE_BYTES, Page};
+use super::{Budget, PAGE_BYTES, Page, Spares};
 use crate::Halt;
 use crate::system::prefetch;
 
@@ -33,6 +33,11 @@ impl Block {
         Ok(MappedRwLockReadGuard::map(page, |page| &page[self.start.into()..][..self.size()]))
     }
 
+    #[inline]
+    pub(crate) fn into_page(self) -> Page {
+        self.page
+    }
+
     /// Copies the bytes to the start of `buffer`, without bringing them into the budget's RAM.
     pub(crate) fn copy<'a>(&self, buffer: &'a mut [u8]) -> Result<&'a [u8], Halt> {
         let bytes = &mut buffer[..self.size()];
@@ -52,6 +57,22 @@ impl BlockWriter {
     /// Joins `parts`, at most [`PAGE_BYTES`] in all, into a block.
     #[inline]
     pub fn write(&mut self, parts: &[&[u8]], budget: &Budget) -> Result<Block, Halt> {
+        self.write_reusing(parts, &mut Spares::default(), budget)
+    }
+
+    /// The page that it has begun.
+    pub(crate) fn into_page(self) -> Option<Page> {
+        self.open
+    }
+
+    /// The same as `write`, on one of the `spares` if it needs a new page.
+    #[inline]
+    pub(crate) fn write_reusing(
+        &mut self,
+        parts: &[&[u8]],
+        spares: &mut Spares,
+        budget: &Budget,
+    ) -> Result<Block, Halt> {
         let len: usize = parts.iter().map(|part| part.len()).sum();
         if len > PAGE_BYTES {
             return Err(Halt::Contract("a block is larger than a page"));
@@ -63,7 +84,7 @@ impl BlockWriter {
             {
                 break (page, pin?);
             }
-            (self.open, self.used) = (Some(Page::recycled(budget)?), 0);
+            (self.open, self.used) = (Some(spares.take(budget)?), 0);
         };
         let start = self.used;
         let pin = &mut pin[start..];

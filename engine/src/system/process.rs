@@ -1,4 +1,13 @@
-//! The process's size, and its allocator.
+//! The process's size, its threads' clocks, and its allocator.
+
+use std::time::Duration;
+
+use rustix::time::{ClockId, clock_gettime};
+
+/// The processor time that this thread has had.
+pub fn thread_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
 
 /// The memory that the process has resident now, or 0 if the system will not say.
 pub fn resident_bytes() -> u64 {

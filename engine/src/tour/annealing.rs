@@ -11,7 +11,7 @@ use super::ring::Ring;
 use super::shortlist::Shortlist;
 use super::table::Cached;
 use super::{CostTable, Tour};
-use crate::{Cost, DEAD_END, Halt, Run};
+use crate::{Cost, DEAD_END, Effort, Halt, Run};
 
 /// The looks at a leg that may be spent on a tour, where annealing has met only forbidden ones.
 const EXISTENCE_WORK: usize = 1 << 30;
@@ -78,13 +78,16 @@ pub fn anneal(table: &impl CostTable, settings: &Annealing, run: &Run) -> Result
                 vec![Ring::new(cached, first_order).to_tour()]
             } else {
                 let shortlist = Mutex::new(Shortlist::default());
-                (0..chains).into_par_iter().try_for_each(|number| {
+                let cool = |number| {
                     run.check()?;
                     let chain = Chain::new(Ring::new(cached, first_order), neighbours, run);
                     let met = chain.cool(steps, Dice::new(settings.seed, number))?;
                     shortlist.lock().merge(met);
-                    Ok::<(), Halt>(())
-                })?;
+                    Ok(())
+                };
+                let numbers = (0..chains).into_par_iter();
+                let cooled = run.fork(numbers, run.threads(), |number| Effort::of(|| cool(number)));
+                cooled.into_iter().collect::<Result<(), Halt>>()?;
                 let mut shortlist = shortlist.into_inner();
                 shortlist.add_variations(cached, neighbours, run)?;
                 shortlist.tours

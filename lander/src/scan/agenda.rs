@@ -6,6 +6,7 @@
 //! heading can run at once, since in a tall cave each strip of a pass waits for the one before.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
 
 use engine::memory::{BlockWriter, Budget, Page, Reservation, map_bytes};
 use engine::snapshot::{Decoder, Encoder, ensure};
@@ -49,6 +50,8 @@ pub struct Agenda {
     pub best: Cost,
     /// The lead among all ranks when they last conferred, or 0. No pass goes far below it.
     pub shared_lead: Cost,
+    /// The time of the longest chain of sweeps.
+    pub longest_chain: Duration,
     done: Stage,
     /// By heading, the most pending slack in each room that has any.
     waiting: [BTreeMap<Room, Cost>; 2],
@@ -102,6 +105,7 @@ impl Agenda {
             tables: FxHashMap::default(),
             best: 0,
             shared_lead: 0,
+            longest_chain: Duration::ZERO,
             done,
             waiting: Default::default(),
             running: Vec::new(),

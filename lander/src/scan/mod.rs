@@ -10,6 +10,7 @@
 //! `walk` sweeps the rooms of one flight again, and looks at every state.
 
 mod agenda;
+mod chain;
 mod lanes;
 mod pages;
 mod post;

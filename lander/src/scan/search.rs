@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use engine::memory::BlockWriter;
 use engine::snapshot::{Decoder, Encoder};
 use engine::team::Part;
-use engine::{Cost, Halt, Outcome, Resumable, Run};
+use engine::{Cost, Effort, Halt, Outcome, Resumable, Run};
 use parking_lot::{Condvar, Mutex};
 
 use super::Setting;
@@ -112,14 +112,19 @@ impl<'a> Scan<'a> {
         let thread_bytes =
             Scratch::bytes_for(self.agenda.get_mut().rooms.heights().max().unwrap_or(0));
         let (changed, stop) = (Condvar::new(), Mutex::new(None));
-        run.map(&vec![(); run.threads()], thread_bytes, |()| {
+        let chain_before = self.agenda.get_mut().longest_chain;
+        let thread = |&(): &()| {
             if let Err(halt) = self.work(&changed, &stop, run) {
                 // A failure must not hide behind a stop by the clock.
                 let mut stop = stop.lock();
                 *stop = stop.take().into_iter().chain([halt]).min_by_key(Halt::is_resumable);
             }
             changed.notify_all();
-        });
+        };
+        let (_, Effort { work, .. }) =
+            Effort::of(|| run.map(&vec![(); run.threads()], thread_bytes, thread));
+        let span = self.agenda.get_mut().longest_chain - chain_before;
+        run.count(Effort::spread(work, span, run.threads()));
         stop.into_inner().map_or(Ok(()), Err)
     }
 
@@ -160,12 +165,16 @@ impl<'a> Scan<'a> {
             };
             changed.notify_all();
             let cost = setting.full_slack().saturating_sub(agenda.lead());
+            let chain = agenda.chain_before(&work);
             drop(agenda);
             let output = Output::Agenda(&self.agenda, self.post.as_ref());
-            let swept =
+            let (swept, effort) = Effort::of(|| {
                 SweepWork { setting, work: &mut work, scratch: &mut scratch, output, budget }
-                    .sweep();
+                    .sweep()
+            });
+            run.count(effort);
             agenda = self.agenda.lock();
+            agenda.end_chain(&work, chain + effort.work);
             agenda.take_back(work, swept.is_ok());
             run.report(swept?, 0, cost);
         }

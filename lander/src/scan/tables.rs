@@ -1,5 +1,7 @@
 //! What the scan stores of a block.
 
+use std::time::Duration;
+
 use engine::memory::BlockWriter;
 use engine::snapshot::{Decoder, Encoder};
 use engine::{Cost, Halt};
@@ -47,6 +49,8 @@ pub struct Table {
     pub turning: Pages,
     /// By heading.
     pub pending: [Pending; 2],
+    /// By heading, the time of the longest chain of sweeps that ends in its room.
+    pub chains: [Duration; 2],
 }
 
 impl Table {

@@ -63,42 +63,60 @@ impl Frontier {
     }
 }
 
+/// Less work than this is done before another thread would have woken.
+pub(super) const LEAST_SHARE_BYTES: usize = 48 << 10;
+/// The keys that are sampled to cut a turn. Each thread adds a sixteenth.
+const SAMPLES: usize = 128;
+
 /// One thread's part of a turn: all the batches whose keys are in a range.
 pub(super) struct Share {
     pub buckets: Vec<Bucket>,
     pub last_key: u64,
+    /// Whether the whole turn is less than one share.
+    pub is_slight: bool,
 }
 
-/// Cuts a turn into at most `most` shares of about equal work, and none below `least_bytes`.
+/// Cuts a turn into at most `most` shares of about equal work, and none that is too small.
+///
+/// All threads wait for this, and both the buckets and the shares grow in number with them. So it
+/// never goes through all buckets for each share.
 pub(super) fn share_out(
-    mut buckets: Vec<Bucket>,
+    buckets: Vec<Bucket>,
     most: usize,
-    least_bytes: usize,
     work: impl Fn(&Batch) -> usize,
 ) -> Vec<Share> {
     let batches: usize = buckets.iter().map(Vec::len).sum();
-    let stride = (batches / (64 * most)).max(1);
+    let stride = (batches / (SAMPLES + most * SAMPLES / 16)).max(1);
     let mut samples: Vec<(u64, usize)> = (buckets.iter())
         .flat_map(|bucket| bucket.chunks(stride))
         .map(|batches| (batches[0].key, batches.iter().map(&work).sum()))
         .collect();
     let bytes: usize = samples.iter().map(|&(_, bytes)| bytes).sum();
-    let share_bytes = bytes.div_ceil((bytes / least_bytes).clamp(1, most)).max(1);
-    samples.sort_unstable();
+    let count = (bytes / LEAST_SHARE_BYTES).clamp(1, most);
+    let is_slight = bytes < LEAST_SHARE_BYTES;
+    if count == 1 {
+        return vec![Share { buckets, last_key: u64::MAX, is_slight }];
+    }
+    samples.sort_unstable_by_key(|&(key, _)| key);
 
-    let mut shares = Vec::new();
-    let (mut last_key, mut gathered) = (u64::MAX, 0);
+    let (mut last_keys, mut gathered) = (vec![u64::MAX], 0);
     for &(key, sample_bytes) in samples.iter().rev() {
-        if gathered >= share_bytes * (shares.len() + 1) && key < last_key {
-            let beyond = |bucket: &mut Bucket| {
-                bucket.split_off(bucket.partition_point(|batch| batch.key <= key))
-            };
-            shares.push(Share { buckets: buckets.iter_mut().map(beyond).collect(), last_key });
-            last_key = key;
+        if gathered >= bytes.div_ceil(count) * last_keys.len() && Some(&key) < last_keys.last() {
+            last_keys.push(key);
         }
         gathered += sample_bytes;
     }
-    shares.push(Share { buckets, last_key });
-    shares.reverse();
+    last_keys.reverse();
+    let share = |&last_key| Share { buckets: Vec::new(), last_key, is_slight };
+    let mut shares: Vec<Share> = last_keys.iter().map(share).collect();
+    let owner = |batch: &Batch| last_keys.partition_point(|&last_key| last_key < batch.key);
+    for mut bucket in buckets {
+        let first = bucket.first().map_or(0, owner);
+        while let Some(last) = bucket.last().map(owner).filter(|&last| last > first) {
+            let start = bucket.partition_point(|batch| batch.key <= last_keys[last - 1]);
+            shares[last].buckets.push(bucket.split_off(start));
+        }
+        shares[first].buckets.push(bucket);
+    }
     shares
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::frontier::{BUCKET_BYTES, Batch, Bucket, Turn, sweep_order};
 use super::log::Log;
 use super::{Address, Region};
-use crate::memory::{BlockWriter, Budget, Reservation};
+use crate::memory::{BlockWriter, Budget, Reservation, Spares};
 use crate::{Cost, Halt};
 
 /// A list may be half empty, and is copied to be sorted.
@@ -15,6 +15,7 @@ const BATCH_BYTES: usize = 2 * size_of::<Batch>();
 pub(super) struct Outbox {
     /// One for each cost still to come, so that a page's blocks are all freed in one layer.
     writers: Vec<(Cost, BlockWriter)>,
+    spares: Spares,
     pub buckets: Vec<(Turn, Bucket)>,
     /// Batches that the worker will reach in its present sweep.
     pub ahead: BinaryHeap<Soonest>,
@@ -36,6 +37,10 @@ pub(super) struct Tally {
     pub has_dropped: bool,
     /// Whether a visit has failed half-way.
     pub has_lost_states: bool,
+    /// The work of all visits, of the chain of them that has led to this one, and of the longest chain.
+    pub work: usize,
+    pub chain: usize,
+    pub longest_chain: usize,
     sent_batches: usize,
 }
 
@@ -50,9 +55,9 @@ pub(super) struct Sweep {
 
 impl Outbox {
     pub fn new(budget: &Budget) -> Outbox {
-        let (writers, buckets, ahead, letters, tally) = Default::default();
+        let (writers, spares, buckets, ahead, letters, tally) = Default::default();
         let (log, memory) = (Log::new(budget), Reservation::empty(budget));
-        Outbox { writers, buckets, ahead, letters, log, tally, memory }
+        Outbox { writers, spares, buckets, ahead, letters, log, tally, memory }
     }
 
     #[inline]
@@ -66,12 +71,16 @@ impl Outbox {
         self.tally.sent_batches += 1;
         let index_bytes = self.tally.sent_batches * BATCH_BYTES;
         self.memory.cover(index_bytes + self.buckets.len() * BUCKET_BYTES)?;
-        let block = entry(&mut self.writers, cost).write(parts, self.memory.budget())?;
+        let block = entry(&mut self.writers, cost).write_reusing(
+            parts,
+            &mut self.spares,
+            self.memory.budget(),
+        )?;
         self.tally.net_bytes += block.size() as i64;
         let turn = Turn { cost, pass: to.pass };
         let batch = Batch { key: sweep_order(to.rank, cost, sweep.alternate), kind, block };
         if turn == sweep.turn && (sweep.key..=sweep.last_key).contains(&batch.key) {
-            self.ahead.push(Soonest(batch));
+            self.ahead.push(Soonest(batch, self.tally.chain));
         } else {
             self.keep_for(turn, batch);
         }
@@ -83,8 +92,18 @@ impl Outbox {
         entry(&mut self.buckets, turn).push(batch);
     }
 
+    /// Lets go of a batch that has been read.
+    #[inline]
+    pub fn discard(&mut self, Batch { block, .. }: Batch) {
+        self.tally.net_bytes -= block.size() as i64;
+        self.spares.offer(block.into_page(), self.memory.budget());
+    }
+
     pub fn forget_layers_before(&mut self, cost: Cost) {
-        self.writers.retain(|&(writer_cost, _)| writer_cost >= cost);
+        let past = self.writers.extract_if(.., |&mut (writer_cost, _)| writer_cost < cost);
+        for page in past.filter_map(|(_, writer)| writer.into_page()) {
+            self.spares.offer(page, self.memory.budget());
+        }
     }
 }
 
@@ -98,8 +117,8 @@ fn entry<K: PartialEq, V: Default>(pairs: &mut Vec<(K, V)>, key: K) -> &mut V {
     &mut pairs[index].1
 }
 
-/// Puts the least key on top of a heap.
-pub(super) struct Soonest(pub Batch);
+/// Puts the least key on top of a heap. The number is the work of the visits that led to the batch.
+pub(super) struct Soonest(pub Batch, pub usize);
 
 impl Ord for Soonest {
     fn cmp(&self, other: &Soonest) -> Ordering {

@@ -2,13 +2,17 @@
 
 use std::collections::binary_heap::PeekMut;
 
+use rayon::prelude::*;
+
+use super::barrier::Barrier;
 use super::deal::Deal;
-use super::frontier::{Batch, Share, Turn, sweep_order};
-use super::outbox::{Outbox, Sweep};
+use super::frontier::{Batch, LEAST_SHARE_BYTES, Share, Turn, sweep_order};
+use super::outbox::{Outbox, Soonest, Sweep};
 use super::tables::Tables;
 use super::{Address, Filter, Kernel, Verdict, Visit};
+use crate::effort::part_of;
 use crate::memory::Reservation;
-use crate::{Halt, Run};
+use crate::{Effort, Halt, Run};
 
 /// What each page of a visit may add to the index of the frontier and of the pages.
 const INDEX_BYTES: usize = 5 << 10;
@@ -24,24 +28,45 @@ pub(super) struct Shared<'a, K, F> {
     pub workers: usize,
 }
 
+/// Gives each share to a worker, and counts the effort.
+pub(super) fn sweep_all<K: Kernel>(
+    workers: &mut [Worker<K>],
+    shares: Vec<Share>,
+    shared: &Shared<K, impl Filter>,
+) -> Vec<Result<(), Halt>> {
+    // Such a turn is serial, and not worth reading the clock for.
+    if shares.iter().all(|share| share.is_slight) {
+        return shares.into_iter().map(|share| workers[0].sweep(shared, share)).collect();
+    }
+    let barrier = Barrier::of(shares.len());
+    shared.run.fork(shares.into_par_iter().zip(workers), shared.workers, |(share, worker)| {
+        let (result, effort) = barrier.after(|| Effort::of(|| worker.sweep(shared, share)));
+        let tally = &worker.outbox.tally;
+        // More threads could have cut the share, down to its longest chain of visits.
+        let span = part_of(effort.span, tally.longest_chain.max(LEAST_SHARE_BYTES), tally.work);
+        (result, Effort { span, ..effort })
+    })
+}
+
 /// Aligned, so that two threads share no cache line.
 #[repr(align(128))]
 pub(super) struct Worker<K: Kernel> {
-    scratch: K::Scratch,
+    /// Made by its own thread, so that the others need not wait while it is cleared.
+    scratch: Option<K::Scratch>,
     pub outbox: Outbox,
     inbox: Vec<Batch>,
     _memory: Reservation,
 }
 
 impl<K: Kernel> Worker<K> {
-    pub fn new(kernel: &K, run: &Run) -> Result<Worker<K>, Halt> {
+    pub fn new(run: &Run) -> Result<Worker<K>, Halt> {
         let _memory = run.budget().reserve(K::SCRATCH_BYTES)?;
         let outbox = Outbox::new(run.budget());
-        Ok(Worker { scratch: kernel.scratch(), outbox, inbox: Vec::new(), _memory })
+        Ok(Worker { scratch: None, outbox, inbox: Vec::new(), _memory })
     }
 
     /// Visits every address in `share`. After a stop, the unread batches are back in the outbox.
-    pub fn sweep(&mut self, shared: &Shared<K, impl Filter>, share: Share) -> Result<(), Halt> {
+    fn sweep(&mut self, shared: &Shared<K, impl Filter>, share: Share) -> Result<(), Halt> {
         let mut batches = Vec::with_capacity(share.buckets.iter().map(Vec::len).sum());
         share.buckets.into_iter().for_each(|bucket| batches.extend(bucket));
         batches.sort_by_key(|batch| batch.key);
@@ -101,14 +126,14 @@ impl<K: Kernel> Worker<K> {
                     outbox: &mut self.outbox,
                     has_table: false.into(),
                 };
-                let visited = shared.kernel.visit(&mut self.scratch, &mut visit);
+                let scratch = self.scratch.get_or_insert_with(|| shared.kernel.scratch());
+                let visited = shared.kernel.visit(scratch, &mut visit);
                 self.outbox.tally.has_lost_states |= visit.has_table.get() && visited.is_err();
                 visited?;
             } else {
                 self.outbox.tally.has_dropped = true;
             }
-            let bytes: usize = self.inbox.drain(..).map(|batch| batch.block.size()).sum();
-            self.outbox.tally.net_bytes -= bytes as i64;
+            self.inbox.drain(..).for_each(|batch| self.outbox.discard(batch));
         }
         Ok(())
     }
@@ -121,9 +146,17 @@ impl<K: Kernel> Worker<K> {
         let key = firsts.into_iter().flatten().map(|batch| batch.key).min()?;
         let count = batches.as_slice().iter().take_while(|batch| batch.key == key).count();
         self.inbox.extend(batches.take(count));
+        let mut before = 0;
         while let Some(soonest) = ahead.peek_mut().filter(|soonest| soonest.0.key == key) {
-            self.inbox.push(PeekMut::pop(soonest).0);
+            let Soonest(batch, chain) = PeekMut::pop(soonest);
+            self.inbox.push(batch);
+            before = chain.max(before);
         }
+        let work: usize =
+            self.inbox.iter().map(|batch| K::work(batch.kind, batch.block.size())).sum();
+        let tally = &mut self.outbox.tally;
+        (tally.work, tally.chain) = (tally.work + work, before + work);
+        tally.longest_chain = tally.longest_chain.max(tally.chain);
         Some(key)
     }
 }

@@ -35,6 +35,9 @@ pub struct Report {
     spilled_bytes: u64,
     spill_written_bytes: u64,
     spill_read_bytes: u64,
+    work_seconds: f64,
+    span_seconds: f64,
+    wait_seconds: f64,
     #[serde(skip)]
     score: Option<Score>,
     #[serde(skip)]
@@ -89,6 +92,7 @@ impl Report {
         };
         let (method, store) = record.method().unwrap_or(plan.main_method());
         let is_serial = method == Method::Exact && store == Store::Hash;
+        let (threads, effort) = (if is_serial { 1 } else { run.threads() }, run.effort());
         Report {
             status,
             stop_reason: StopReason::of(halt.as_ref()),
@@ -100,7 +104,7 @@ impl Report {
             lower_bound: record.lower_bound(),
             method,
             store,
-            threads: if is_serial { 1 } else { run.threads() },
+            threads,
             ranks: run.team().map_or(1, |team| team.ranks()),
             crossed_bytes: run.team().map_or(0, |team| team.crossed_bytes()),
             states: progress.states,
@@ -110,6 +114,9 @@ impl Report {
             spilled_bytes: spill.peak_bytes,
             spill_written_bytes: spill.written_bytes,
             spill_read_bytes: spill.read_bytes,
+            work_seconds: effort.work.as_secs_f64(),
+            span_seconds: effort.span.as_secs_f64(),
+            wait_seconds: effort.waiting(threads).as_secs_f64(),
             score,
             no_flight: record.no_flight(),
             halt,

@@ -4,23 +4,17 @@ mod saving;
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
-use super::barrier::Barrier;
 use super::deal::Deal;
 use super::frontier::{BUCKET_BYTES, Batch, Bucket, Frontier, Turn, share_out, sweep_order};
 use super::log::Log;
 use super::outbox::Outbox;
 use super::tables::Tables;
-use super::worker::{Shared, Worker};
+use super::worker::{Shared, Worker, sweep_all};
 use super::{Address, Filter, Kernel, Region, Verdict};
 use crate::memory::{BlockWriter, Budget, PAGE_BYTES, Reservation};
 use crate::snapshot::ensure;
 use crate::team::Letter;
 use crate::{Cost, Halt, Outcome, Run};
-
-/// Less work than this is done before another thread would have woken.
-const LEAST_SHARE_BYTES: usize = 48 << 10;
 
 /// The layer in which a search found its first goals.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -264,9 +258,9 @@ impl Layers {
         let room = run.budget().limit() / 4 / (K::SCRATCH_BYTES + 4 * PAGE_BYTES) as u64;
         let most_workers = room.clamp(1, run.threads() as u64) as usize;
         let work = |batch: &Batch| K::work(batch.kind, batch.block.size());
-        let mut shares = share_out(self.frontier.take(turn), most_workers, LEAST_SHARE_BYTES, work);
+        let mut shares = share_out(self.frontier.take(turn), most_workers, work);
         while workers.len() < shares.len() {
-            match Worker::new(kernel, run) {
+            match Worker::new(run) {
                 Ok(worker) => workers.push(worker),
                 Err(halt) => {
                     let buckets = shares.drain(..).flat_map(|share| share.buckets);
@@ -284,10 +278,7 @@ impl Layers {
             turn,
             workers: shares.len(),
         };
-        let barrier = Barrier::of(shares.len());
-        let results: Vec<_> = (shares.into_par_iter().zip(&mut *workers))
-            .map(|(share, worker)| barrier.after(|| worker.sweep(&shared, share)))
-            .collect();
+        let results = sweep_all(workers, shares, &shared);
 
         let mut states = 0;
         for (Worker { outbox, .. }, result) in workers.iter_mut().zip(&results) {

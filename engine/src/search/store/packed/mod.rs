@@ -29,7 +29,7 @@ use self::links::Links;
 use self::round::Round;
 use self::settled::{Settled, is_set};
 use self::share::{Common, Share};
-use self::workers::Workers;
+use self::workers::{LEAST_SHARE, Workers};
 use super::Store;
 use crate::memory::Budget;
 use crate::search::best_first::best_first_with;
@@ -40,8 +40,6 @@ use crate::{Cost, Halt, Link, Linked, Outcome, Path, Resumable, Run};
 const MOST_DEALT: u64 = 1 << 16;
 /// Bytes of the budget for each entry that is dealt, so that their successors need not spill.
 const BUDGET_OF_ENTRY: u64 = 256;
-/// Fewer entries are not worth handing to a thread.
-const LEAST_SHARE: usize = 256;
 
 /// Dense arrays of 3 bytes a state, one for each region, made on first touch.
 ///

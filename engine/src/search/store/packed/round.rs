@@ -134,6 +134,10 @@ impl Round {
         Ok(start..std::mem::replace(&mut self.left, start))
     }
 
+    pub fn entries_at(&self, places: &Range<usize>) -> usize {
+        self.places.get(places.clone()).map_or(0, entries_in)
+    }
+
     /// The region that is next among `places`.
     pub fn next_region(&self, places: &Range<usize>) -> Option<u64> {
         Some(self.places.get(places.clone())?.last()?.region)

@@ -8,12 +8,15 @@ use rayon::prelude::*;
 use super::buckets::Buckets;
 use super::offers::Offers;
 use super::share::{Common, Share};
+use crate::effort::part_of;
 use crate::memory::Reservation;
 use crate::search::best_first::expand;
-use crate::{Halt, Linked, Run};
+use crate::{Effort, Halt, Linked, Run};
 
 /// About what a worker holds in offers, its batch and pinned pages.
 const WORKER_BYTES: usize = 1 << 20;
+/// Fewer entries are not worth handing to a thread.
+pub(super) const LEAST_SHARE: usize = 256;
 
 /// Each worker lends its buffers to the shares that it takes, so that they stay in its cache.
 pub(super) struct Workers {
@@ -49,6 +52,7 @@ impl Workers {
         run: &Run,
     ) -> bool {
         let count = self.count().min(shares.len());
+        let entries = shares.iter().map(|(share, _)| common.round.entries_at(&share.places)).sum();
         let shares = Mutex::new(shares.into_iter());
         let work = |buffers: &mut Offers| {
             std::iter::from_fn(|| shares.lock().next()).all(|home| {
@@ -61,8 +65,14 @@ impl Workers {
                 result == Ok(false)
             })
         };
+        // Such a round is serial, and not worth reading the clock for.
+        if count == 1 && entries < 4 * LEAST_SHARE {
+            return work(&mut self.buffers[0]);
+        }
         let buffers = self.buffers[..count].par_iter_mut().with_max_len(1);
-        buffers.map(work).reduce(|| true, |a, b| a && b)
+        let (ends, all) = Effort::of(|| run.fork(buffers, count, |own| Effort::of(|| work(own))));
+        run.count(Effort::spread(all.work, part_of(all.work, LEAST_SHARE, entries), count));
+        ends.into_iter().all(|has_ended| has_ended)
     }
 }
 
