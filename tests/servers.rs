@@ -1,4 +1,5 @@
 //! The scripts in `servers/`. Slurm is played by its variables, a mock `scontrol` and real signals.
+//! `servers/slurm-check.sh` is the slower test under a real one.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -24,9 +25,13 @@ impl Site {
         fs::write(site.path("tasks"), tasks).unwrap();
         // A task may be killed as soon as it is requeued, so its checkpoint must be there by then.
         let mock = "#!/bin/sh\ncd \"${0%/*}\" && ls out/*.checkpoint && echo \"$@\" >>requests\n";
-        fs::write(site.path("scontrol"), mock).unwrap();
-        fs::set_permissions(site.path("scontrol"), Permissions::from_mode(0o755)).unwrap();
+        site.install("scontrol", mock);
         site
+    }
+
+    fn install(&self, program: &str, script: &str) {
+        fs::write(self.path(program), script).unwrap();
+        fs::set_permissions(self.path(program), Permissions::from_mode(0o755)).unwrap();
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -99,10 +104,22 @@ fn variables_left_from_a_larger_job_do_not_count() {
 }
 
 #[test]
+fn a_line_with_mpi_goes_to_srun_with_each_ranks_share_of_the_fullest_node() {
+    let site = Site::new("maps/example.txt --mpi\nmaps/example.txt --mpi : false\n");
+    site.install("srun", "#!/bin/sh\necho srun \"$@\" >&2\n");
+    let mut task = site.slurm_task(1);
+    task.envs([("SLURM_TASKS_PER_NODE", "2(x3),10,9"), ("SLURM_CPUS_ON_NODE", "6")]);
+    let run = task.env("SLURM_MEM_PER_NODE", "10000").assert().success();
+    let log = stderr(&run);
+    assert!(log.contains("srun --mpi=pmix --mem=0 --cpus-per-task=3 "), "{log}");
+    assert!(log.contains("--mpi --threads 3 --memory 850MiB --checkpoint="), "{log}");
+    site.slurm_task(2).assert().code(2);
+}
+
+#[test]
 fn parallel_shares_out_the_cores_whatever_openmp_is_told() {
     let site = Site::new("");
-    fs::write(site.path("parallel"), "#!/bin/sh\necho $threads\n").unwrap();
-    fs::set_permissions(site.path("parallel"), Permissions::from_mode(0o755)).unwrap();
+    site.install("parallel", "#!/bin/sh\necho $threads\n");
     let cores = site.script("parallel.sh").args(["1", "1G"]).output().unwrap().stdout;
     for variable in [("OMP_NUM_THREADS", "999"), ("OMP_THREAD_LIMIT", "1")] {
         let mut script = site.script("parallel.sh");
