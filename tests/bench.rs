@@ -78,6 +78,7 @@ fn a_case_that_fails_has_no_times_and_fails_the_suite() {
     let spill = file["results"].as_array().unwrap().last().unwrap();
     assert!(spill["fault"].is_string() && spill["seconds"].is_null(), "{spill}");
     assert!(compare(&file, &file).iter().any(|line| line.ends_with("- - - - a run failed")));
+    assert!(compare(&file, &file).last().unwrap().ends_with(" failed"));
 }
 
 #[test]

@@ -122,9 +122,11 @@ fn a_signal_or_a_death_on_one_rank_leaves_a_checkpoint_that_others_finish() {
 
 #[test]
 fn a_rank_with_another_map_or_none_fails_the_job() {
-    for (other, cause) in
-        [("maps/cavern.txt", "not the leader's"), ("maps/missing.txt", "missing.txt")]
-    {
+    for (other, cause) in [
+        ("maps/cavern.txt", "not the leader's"),
+        ("maps/missing.txt", "missing.txt"),
+        ("maps/example.txt --memory 20MiB", "needs --memory"),
+    ] {
         let output = run(&["maps/example.txt --method exact", &format!("{other} --method exact")]);
         let message = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.code() == Some(1) && report(&output)["status"] != "optimal");

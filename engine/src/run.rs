@@ -108,6 +108,13 @@ impl Run {
         self
     }
 
+    /// What is left of its time limit, or else [`Duration::MAX`].
+    pub fn time_left(&self) -> Duration {
+        self.deadline
+            .as_ref()
+            .map_or(Duration::MAX, |deadline| deadline.at.saturating_duration_since(Instant::now()))
+    }
+
     /// A flag that stops every search when it is raised, from any thread or a signal handler.
     pub fn cancel_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.cancelled)

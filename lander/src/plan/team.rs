@@ -1,5 +1,7 @@
 //! A proof that several ranks share.
 
+use std::time::Duration;
+
 use engine::anytime::{Context, Incumbent};
 use engine::team::Team;
 use engine::{Cost, Halt, Run};
@@ -18,6 +20,7 @@ struct Job {
     store: Store,
     known: Option<Score>,
     lower_bound: Cost,
+    time_left: Duration,
 }
 
 /// [`exact::prove`], on all the ranks of the run's team if it has one.
@@ -31,10 +34,8 @@ pub(super) fn prove(
     let Some(team) = task.run.team().filter(|_| store.can_be_shared()) else { return work() };
     let (version, fingerprint) =
         (env!("CARGO_PKG_VERSION").into(), fingerprint(task.mission, plan));
-    team.lead(
-        &Job { version, fingerprint, store, known, lower_bound: context.incumbent.lower_bound() },
-        work,
-    )
+    let (lower_bound, time_left) = (context.incumbent.lower_bound(), task.run.time_left());
+    team.lead(&Job { version, fingerprint, store, known, lower_bound, time_left }, work)
 }
 
 /// On a rank that does not lead: shares each proof of the leader's, until that drops its team.
@@ -50,6 +51,7 @@ pub fn follow(team: &Team, own: Result<(&Mission, &Plan, &Run), Halt>) {
         }
         let (schedule, incumbent) = (&plan.schedule, Incumbent::<Best>::default());
         incumbent.raise_bound(job.lower_bound)?;
+        let run = &run.clone().with_time_limit(job.time_left);
         let task = Task { mission, weights: schedule.weights, options: &schedule.options, run };
         run.install(|| exact::prove(&task, job.store, job.known, &Context::new(&incumbent, run)))
             .map(drop)

@@ -99,10 +99,14 @@ impl<'a> Comparison<'a> {
         let ratios = self.lines.iter().filter_map(Line::ratio);
         let judged = ratios.filter(|ratio| ratio.verdict != Verdict::TooFewRuns).collect_vec();
         let all = counted(judged.len() as u64, "ratio");
-        match judged.iter().filter(|ratio| ratio.verdict.is_difference()).count() {
+        let finding = match judged.iter().filter(|ratio| ratio.verdict.is_difference()).count() {
             _ if judged.is_empty() => Verdict::TooFewRuns.label().into(),
             0 => format!("no difference beyond the noise in {all}"),
             differing => format!("a difference beyond the noise in {differing} of {all}"),
+        };
+        match self.lines.iter().filter(|line| line.ratio().is_none()).count() {
+            0 => finding,
+            failed => format!("{finding}; {} failed", counted(failed as u64, "case")),
         }
     }
 }

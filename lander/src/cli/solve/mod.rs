@@ -36,13 +36,16 @@ use super::{Failure, Status, output};
 
 impl Solve {
     pub fn run(mut self) -> Result<Status, Failure> {
+        let unlimited = Run::default();
         let mut run =
-            Run::default().with_time_limit(self.resources.time_limit.unwrap_or(Duration::MAX));
+            unlimited.clone().with_time_limit(self.resources.time_limit.unwrap_or(Duration::MAX));
         if self.resources.mpi {
+            // Joining takes a while, and a signal that killed one rank would kill all.
+            stop_on_signals(&run)?;
             let team = Arc::new(ranks::join()?);
             self.resources.ranks_here = team.ranks_here() as u64;
             if team.rank() > 0 {
-                return Ok(self.follow(team));
+                return Ok(self.follow(team, unlimited));
             }
             self.refuse_what_ranks_cannot_share()?;
             run = run.with_team(team);

@@ -10,7 +10,7 @@ use lander::plan::{Method, Plan, follow};
 use super::Solve;
 use super::resources::room_for_map;
 use crate::cli::system::files::is_stream;
-use crate::cli::system::signals;
+
 use crate::cli::{Failure, Status};
 
 #[cfg(feature = "mpi")]
@@ -29,7 +29,7 @@ pub fn join() -> Result<Team, Failure> {
 impl Solve {
     pub(super) fn refuse_what_ranks_cannot_share(&self) -> Result<(), Failure> {
         let refusal = if !self.search.store.can_be_shared() {
-            "--mpi shares a proof on --store bits or scan, which take any weights between them"
+            "--mpi needs --store auto, bits or scan"
         } else if !matches!(self.search.method, Method::Exact | Method::Auto) {
             "--mpi shares only a proof; use --method exact or auto"
         } else if self.mission.map.path().is_none_or(is_stream) {
@@ -41,18 +41,17 @@ impl Solve {
     }
 
     /// All that a rank other than the leader does. The leader reports any failure, and keeps the time.
-    pub(super) fn follow(&self, team: Arc<Team>) -> Status {
-        let run = Run::default().with_team(team.clone());
+    pub(super) fn follow(&self, team: Arc<Team>, run: Run) -> Status {
+        let run = run.with_team(team.clone());
         let prepare = || {
-            signals::raise_on_stop(&run.cancel_flag()).map_err(Failure::system)?;
             self.refuse_what_ranks_cannot_share()?;
             let cap = self.resources.cap();
             let mission = self.mission.read_mission_within(room_for_map(cap.with_threads(1)))?;
             let options = self.search.options_without_flight(self.mission.ties()?);
             let plan = Plan::new(&mission, self.mission.weights()?, options)
                 .map_err(Failure::bad_input)?;
-            let run =
-                self.resources.allot(cap, (&mission, &plan), false, &run)?.apply(run.clone())?;
+            let allotment = self.resources.allot(cap, (&mission, &plan), false, &run)?;
+            let run = allotment.check().and_then(|()| allotment.apply(run.clone()))?;
             Ok::<_, Failure>((mission, plan, run))
         };
         match prepare() {
