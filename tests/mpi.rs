@@ -33,7 +33,7 @@ fn run(jobs: &[&str]) -> Output {
 }
 
 fn report(output: &Output) -> Value {
-    serde_json::from_slice(&output.stdout).expect(str::from_utf8(&output.stderr).unwrap())
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
 }
 
 fn alone(job: &str) -> Value {
