@@ -49,9 +49,13 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
                 .args(["solve", "-q", resources, "--checkpoint-interval=10ms"])
                 .args(job.split(' '));
             solve.arg("--checkpoint").arg(&checkpoint).arg("--spill-dir").arg(folder.path());
-            let (before, mut child) = (version(), solve.stdout(Stdio::null()).spawn().unwrap());
-            while version() == before && child.try_wait().unwrap().is_none() {
-                std::thread::sleep(Duration::from_millis(1));
+            let (mut before, mut child) = (version(), solve.stdout(Stdio::null()).spawn().unwrap());
+            // The first few may be from before any search, however slow the machine is.
+            for _ in 0..if before.is_none() { 4 } else { 1 } {
+                while version() == before && child.try_wait().unwrap().is_none() {
+                    std::thread::sleep(Duration::from_millis(1));
+                }
+                before = version();
             }
             std::thread::sleep(Duration::from_millis(random.next_u64() % 40));
             child.kill().unwrap();
