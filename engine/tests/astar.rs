@@ -258,6 +258,51 @@ fn a_long_path_is_traced_between_saves_and_read_back() {
     }
 }
 
+/// Nearly every state of its wide layers has several cheapest ways.
+struct Lattice {
+    expanded: Mutex<std::collections::HashSet<u64>>,
+    patience: AtomicU64,
+    run: Mutex<Run>,
+}
+
+impl Problem for Lattice {
+    type State = u64;
+
+    fn start(&self) -> u64 {
+        0
+    }
+
+    fn successors(&self, &switches: &u64, mut visit: impl FnMut(u64, Cost)) {
+        self.expanded.lock().insert(switches);
+        if self.patience.fetch_sub(1, Relaxed) == 1 {
+            self.run.lock().cancel_flag().store(true, Relaxed);
+        }
+        (0..16).for_each(|switch| visit(switches | 1 << switch, 1));
+    }
+
+    fn is_goal(&self, &switches: &u64) -> bool {
+        switches == 0xffff
+    }
+}
+
+#[test]
+fn ties_and_stops_change_neither_the_path_nor_the_states_expanded() {
+    let (expanded, run) = Default::default();
+    let lattice = Lattice { expanded, patience: u64::MAX.into(), run };
+    let unbroken = Search::new(&lattice).astar(&spilling(1 << 30, 1));
+    assert_eq!(std::mem::take(&mut *lattice.expanded.lock()).len(), 0xffff);
+    let directory = tempfile::tempdir().unwrap();
+    let saved = directory.path().join("saved");
+    let mut turns = (0..100).map(|turn| {
+        let run = spilling([SMALLEST_BUDGET, 64 << 20][turn % 2], 3);
+        *lattice.run.lock() = run.clone();
+        lattice.patience.store(25_001, Relaxed);
+        Search::new(&lattice).saved_in(&saved, "lattice").astar(&run)
+    });
+    assert_eq!(turns.find(|outcome| matches!(outcome, Outcome::Solved(_))), Some(unbroken));
+    assert_eq!(lattice.expanded.lock().len(), 0xffff);
+}
+
 #[test]
 fn it_dives_across_a_plateau() {
     const SIDE: u32 = 20_000;
