@@ -22,7 +22,7 @@ const CAVERN: &str = include_str!("../maps/cavern.txt");
 const OBJECTIVES: [(&str, Weights); 2] = [("steps", Weights::STEPS), ("fuel", Weights::FUEL)];
 
 fn whole(mission: &Mission, weights: Weights) -> Course<'_> {
-    Course::new(mission, Stages::any_order(mission).unwrap(), weights)
+    Course::new(mission, Stages::of(mission).unwrap(), weights)
 }
 
 fn step(criterion: &mut Criterion) {

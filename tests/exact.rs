@@ -44,7 +44,7 @@ proptest! {
         weights in weights(),
         choices in prop::collection::vec(0..6_usize, 0..60),
     ) {
-        let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), weights);
+        let course = Course::new(&mission, Stages::of(&mission).unwrap(), weights);
         let bound = StepBound::new(&course, &Run::default()).unwrap();
         let space = FlightSpace { course: &course, bound: &bound };
         let mut state = space.start();
@@ -120,7 +120,7 @@ proptest! {
 
     #[test]
     fn a_corner_is_closed_only_if_no_flight_passes_it(mission in rooms_that_meet_at_a_corner()) {
-        let (run, course) = (Run::default(), Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS));
+        let (run, course) = (Run::default(), Course::new(&mission, Stages::of(&mission).unwrap(), Weights::STEPS));
         let whole = Wave::new(&course, VectorForm::default(), &run).unwrap().search(&mut KeepAll, &run);
         let found = solve_with(&mission, Weights::STEPS, exact(Store::Bits, VectorForm::default()), 1);
         prop_assert_eq!(found.cost, whole.into_result().unwrap().map(|goal| goal.cost));

@@ -11,6 +11,7 @@ mod generate;
 mod help;
 mod imports;
 mod input;
+mod itineraries;
 mod layout;
 mod limits;
 mod memory;

@@ -19,8 +19,6 @@ fn replay(map: &str, digits: &str) -> Replay {
 fn targets_are_kept_once_each_in_reading_order() {
     let mission = placed(square(0, 0), &[square(0, 1), square(2, 0), square(0, 1)]).unwrap();
     assert_eq!(mission.targets(), [square(2, 0), square(0, 1)]);
-    let found = [square(2, 0), square(0, 1), square(1, 1)].map(|place| mission.target_at(place));
-    assert_eq!(found, [Some(0), Some(1), None]);
 }
 
 #[test]

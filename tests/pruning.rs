@@ -23,7 +23,7 @@ use crate::random_maps::{mission, roomy_mission, weights};
 use crate::support::{disk_folder, json, map_text, seeded, solve_json, solve_with, squares};
 
 fn whole(mission: &Mission, weights: Weights) -> Course<'_> {
-    Course::new(mission, Stages::any_order(mission).unwrap(), weights)
+    Course::new(mission, Stages::of(mission).unwrap(), weights)
 }
 
 /// Each way to prune a wave to a cost of `limit`, the weakest first.
@@ -120,7 +120,7 @@ proptest! {
         (mission, rules) in prop_oneof![(mission(14, 6, 5), Just(Rules::Contest)), (roomy_mission(12, 6, 4), select(&[Rules::Contest, Rules::Safe][..]))],
     ) {
         let (mission, run) = (mission.under(rules), Run::default());
-        let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS);
+        let course = Course::new(&mission, Stages::of(&mission).unwrap(), Weights::STEPS);
         let mut wave = Wave::new(&course, VectorForm::default(), &run).unwrap();
         let Some(goal) = wave.search(&mut KeepAll, &run).into_result().unwrap() else { return Ok(()) };
         let gaps = Gaps::measure(&mission, Corners::Cut, &run).unwrap();
@@ -133,7 +133,7 @@ proptest! {
         mission in prop_oneof![mission(26, 20, 2), roomy_mission(26, 20, 2)],
         bursts in prop::collection::vec((0..6_usize, 1..14_usize), 1..60),
     ) {
-        let (run, course) = (Run::default(), Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS));
+        let (run, course) = (Run::default(), Course::new(&mission, Stages::of(&mission).unwrap(), Weights::STEPS));
         let climbs = RowClimbs::new(&mission, &StepBound::new(&course, &run).unwrap(), None, Jumps::Any, 5000, u64::MAX, &run).unwrap();
         let space = FlightSpace { course: &course, bound: &climbs };
         let mut state = space.start();
@@ -191,7 +191,7 @@ proptest! {
 #[test]
 fn a_proof_that_changes_its_bound_on_the_way_gives_the_same_flight() {
     let (mission, run): (Mission, _) = (map_text("cavern.txt").parse().unwrap(), Run::default());
-    let course = Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::STEPS);
+    let course = Course::new(&mission, Stages::of(&mission).unwrap(), Weights::STEPS);
     let [lax, sharp, _] = prunings(&mission, Weights::STEPS, 262);
     let proofs = [sharp, lax];
     let [steady, changing] = [&proofs[..1], &proofs].map(|proofs| {

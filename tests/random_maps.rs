@@ -184,7 +184,7 @@ mod fuel_bounds {
             let Some(least) = solve_with(&mission, Weights::FUEL, with_method(Method::Exact), 1).cost else { return Ok(()) };
             let (run, targets) = (&Run::default(), mission.targets());
             let gaps = Gaps::measure(&mission, Corners::Cut, run).unwrap();
-            prop_assert!(by_length(&gaps, run).unwrap() <= least);
+            prop_assert!(by_length(&mission, &gaps, run).unwrap() <= least);
             for gearbox in [5, 10].map(|width| Gearbox::new(width, mission.rules())) {
                 prop_assert!(by_sets(&mission, targets, &gearbox, run).unwrap() <= least);
                 for near in 1..=targets.len() {

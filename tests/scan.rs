@@ -43,7 +43,7 @@ fn agrees_with_the_wave(
 ) -> Result<(), TestCaseError> {
     let weights = Weights::new(step, fuel + u32::from(step == 0), wall).unwrap();
     let expected = solve_with(mission, weights, exact(Store::Bits), 2).cost;
-    let course = &Course::new(mission, Stages::any_order(mission).unwrap(), weights);
+    let course = &Course::new(mission, Stages::of(mission).unwrap(), weights);
     let Prices { step, fuel, wall } = weights.into();
     let prices = Prices { step: step * scale, fuel: fuel * scale, wall: wall * scale };
     let (run, vectors) = (Run::default(), VectorForm::default());
@@ -111,7 +111,7 @@ proptest! {
 #[test]
 fn the_flight_is_the_same_whatever_the_threads_the_vectors_the_budget_and_the_stops() {
     let (mission, folder): (Mission, _) = (map_text("cavern.txt").parse().unwrap(), disk_folder());
-    let course = &Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::FUEL);
+    let course = &Course::new(&mission, Stages::of(&mission).unwrap(), Weights::FUEL);
     let setting = |vectors| Setting {
         course,
         prices: Weights::FUEL.into(),
@@ -162,7 +162,7 @@ fn a_long_cave_gives_the_optimum_of_the_wave() {
 #[test]
 fn no_damage_to_a_saved_scan_causes_a_panic_or_a_hang() {
     let mission: Mission = map_text("example.txt").parse().unwrap();
-    let course = &Course::new(&mission, Stages::any_order(&mission).unwrap(), Weights::FUEL);
+    let course = &Course::new(&mission, Stages::of(&mission).unwrap(), Weights::FUEL);
     let (prices, rows, vectors) = (Weights::FUEL.into(), Setting::ALL_ROWS, VectorForm::default());
     let setting = Setting { course, prices, limit: 99, remaining_cost: &|_, _| 0, rows, vectors };
     let (tight, mut saved) = (Run::new(Budget::new(5 << 20, None)), Vec::new());

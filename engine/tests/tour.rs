@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use engine::memory::Budget;
-use engine::tour::{Annealing, CostTable, Tour, anneal, lower_bound};
+use engine::tour::{
+    Annealing, CostTable, Tour, anneal, anneal_path, lower_bound, path_lower_bound,
+};
 use engine::{Cost, DEAD_END, Halt, Run};
 use proptest::prelude::*;
 
@@ -340,4 +342,24 @@ proptest! {
             }
         }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn a_path_that_does_not_come_back_is_the_cheapest_and_not_below_its_bound(rows in small_matrix()) {
+        let (table, run) = (matrix(&rows), Run::default());
+        let least = brute_force(&Table(rows.len(), |from: usize, to: usize| if to == 0 { 0 } else { rows[from][to] }))[0];
+        prop_assert_eq!(anneal_path(&table, &Annealing::default(), &run).unwrap()[0].cost, least);
+        prop_assert!(path_lower_bound(&table, &run).unwrap() <= least);
+    }
+}
+
+#[test]
+fn a_long_path_is_within_a_few_percent_of_its_bound() {
+    let (table, run) = (city(200), Run::default());
+    let cost = anneal_path(&table, &Annealing::default(), &run).unwrap()[0].cost;
+    let bound = path_lower_bound(&table, &run).unwrap();
+    assert!((cost * 97 / 100..=cost).contains(&bound), "{bound} {cost}");
 }

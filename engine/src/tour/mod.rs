@@ -1,7 +1,7 @@
 //! Cheap round trips through every stop of a [`CostTable`]: the asymmetric travelling salesman.
 //!
 //! [`anneal`] finds the tours, and [`lower_bound`] says how much cheaper one could be. Their
-//! results are the same on every platform.
+//! results are the same on every platform. [`anneal_path`] and [`path_lower_bound`] do without the way back.
 //!
 //! ```
 //! use engine::tour::{Annealing, CostTable, anneal, lower_bound};
@@ -39,6 +39,7 @@ mod existence;
 mod moves;
 mod neighbours;
 mod one_tree;
+mod path;
 mod ring;
 mod shortlist;
 mod sparse;
@@ -46,5 +47,6 @@ mod table;
 
 pub use annealing::{Annealing, anneal};
 pub use bound::lower_bound;
+pub use path::{anneal_path, path_lower_bound};
 use table::SignedCost;
 pub use table::{CostTable, Tour};

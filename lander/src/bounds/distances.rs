@@ -96,6 +96,11 @@ impl Distances {
         across * down * (size_of::<[u32; BLOCK_AREA]>() + size_of::<usize>())
     }
 
+    /// What these take of it.
+    pub fn bytes(&self) -> usize {
+        self.memory.bytes()
+    }
+
     /// Spreads from `goal` ring by ring, until `enough` says so of the field, a distance
     /// and its ring. It may also thin out the ring.
     pub fn until(

@@ -7,7 +7,7 @@ use engine::memory::Reservation;
 use engine::{Halt, Run};
 
 use super::{Corners, Distances};
-use crate::model::{Course, Stage};
+use crate::model::{Course, Stage, Touched};
 use crate::world::{Cave, Square};
 
 /// The legs that are kept from the first measuring. The others are measured again when needed.
@@ -54,7 +54,7 @@ impl<'a> Guide<'a> {
         let unordered = stages.awaited(Stage::FIRST).count();
         let pairs = stops[..unordered].iter().flat_map(|a| stops.iter().map(|&b| a.moves_to(b)));
         let detour = if unordered > 1 { pairs.fold(0, u32::max).min(MOST_DETOUR) } else { 0 };
-        let places = (unordered << unordered) + stops.len();
+        let places = stages.rule().touches();
         let mut guide = Guide {
             _memory: run.budget().reserve(places * size_of::<u64>())?,
             course,
@@ -126,11 +126,10 @@ impl<'a> Guide<'a> {
         }
     }
 
-    /// Where the touch of `stop` at `stage` is listed. A stop in order has just one stage.
+    /// Where the touch of `stop` at `stage` is listed.
     #[inline]
     fn place(&self, Stage(stage): Stage, stop: usize) -> usize {
-        let set = if stop < self.unordered { stage.into() } else { 1 << self.unordered };
-        set * self.unordered + stop
+        self.course.stages.rule().touch(Touched(stage.into()), stop)
     }
 
     /// The stops that may come just before `stop`.

@@ -18,4 +18,4 @@ pub use distances::{Corners, Distances};
 pub use gaps::Gaps;
 pub use guide::{Guide, Way};
 pub use steps::StepBound;
-pub use tours::{Exit, Legs, Tours};
+pub use tours::{Approaches, Exit, Legs, Tours};

@@ -8,6 +8,8 @@ use crate::world::{Cave, Robot, Square, Velocity};
 
 /// How far beyond the farthest stop the bound keeps rising, in squares.
 const MARGIN: u32 = 200;
+/// Beyond so many stops, which can only be in order, they share the area of their margins.
+const FULL_MARGINS: u32 = 32;
 
 /// The exact steps to go of a robot that moves a square a step at will, and that may continue from
 /// anywhere on a stop that it touches. Being exact for an easier problem makes it consistent.
@@ -17,20 +19,32 @@ pub struct StepBound {
 }
 
 impl StepBound {
-    /// For a `course` that has a stage for every set of its stops.
+    /// For the `course` of a whole mission, with a stage for every set of its stops.
     pub fn new(course: &Course, run: &Run) -> Result<StepBound, Halt> {
         StepBound::through(course.stages.rule(), course.cave, run)
     }
 
-    /// Measures `cave` from each of `stops`, so it is for few.
+    /// Measures `cave` from each of a mission's `stops`, as far as those that can be next to it.
     pub fn through(stops: &Stops, cave: &Cave, run: &Run) -> Result<StepBound, Halt> {
-        let squares = stops.squares();
-        let measure =
-            |&stop: &Square| Distances::around(stop, squares, MARGIN, cave, Corners::Cut, run);
-        let to_stop = run.try_map(squares, 0, measure)?;
-        let legs_from = |&from| to_stop.iter().map(|to| to.from_touch_of(from, cave)).collect();
-        let tours = Tours::new(stops, Legs(squares.iter().map(legs_from).collect()), run)?;
+        let (squares, places) = (stops.places(), Vec::from_iter(0..stops.places().len()));
+        let margin = (MARGIN.pow(2) * FULL_MARGINS / places.len() as u32).isqrt().min(MARGIN);
+        let measure = |&place: &usize| {
+            Distances::around(squares[place], &stops.around(place), margin, cave, Corners::Cut, run)
+        };
+        let to_stop = run.try_map(&places, 0, measure)?;
+        let legs_from = |from: usize| {
+            to_stop[stops.after(from)]
+                .iter()
+                .map(|to| to.from_touch_of(squares[from], cave))
+                .collect()
+        };
+        let tours = Tours::new(stops, Legs(places.into_iter().map(legs_from).collect()), run)?;
         Ok(StepBound { to_stop, tours })
+    }
+
+    /// What its distances take of the budget.
+    pub fn distance_bytes(&self) -> usize {
+        self.to_stop.iter().map(Distances::bytes).sum()
     }
 
     /// The stops that it is for.
@@ -38,7 +52,7 @@ impl StepBound {
         self.tours.stops()
     }
 
-    /// Its tours. Their legs are the same both ways.
+    /// Its tours.
     pub fn tours(&self) -> &Tours {
         &self.tours
     }
@@ -51,18 +65,17 @@ impl StepBound {
     }
 
     /// For each vertical speed, the least fuel from `square` at `stage`, which is so many `steps` from
-    /// the end. The stops must be those of a whole mission.
+    /// the end.
     #[inline]
     pub fn fuel_to_go(&self, stage: Stage, square: Square, steps: u32) -> [u32; Velocity::SPAN] {
-        let (squares, awaited) =
-            (self.stops().squares(), self.tours.exits(Touched(stage.0.into())));
-        match (awaited.count(), squares.last()) {
-            (legs @ 1.., Some(&base)) => fuel::to_go(square, base, steps, legs as u32 + 1),
+        let touched = Touched(stage.0.into());
+        match (self.stops().left(touched), self.stops().lowest_end(touched)) {
+            (legs @ 1.., Some(end)) => fuel::to_go(square, end, steps, legs as u32),
             _ => [0; _],
         }
     }
 
-    /// The steps between `square` and a touch of the stop of that index.
+    /// The steps between `square` and a touch of the place of that index.
     #[inline]
     pub fn distance(&self, stop: usize, square: Square) -> u32 {
         self.to_stop[stop].from(square)

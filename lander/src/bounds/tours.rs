@@ -5,14 +5,15 @@ use engine::{Halt, Run};
 
 use crate::model::{Stops, Touched};
 
-/// From each stop to each, the least steps between their touches.
+/// From each place to the stops that may come [after](Stops::after) it, the least steps between their touches.
 #[derive(Clone)]
 pub struct Legs(pub Vec<Vec<u32>>);
 
 impl Legs {
-    /// The legs of the same flights, with time running backward.
-    pub fn reversed(&self) -> Legs {
-        Legs((0..self.0.len()).map(|to| self.0.iter().map(|from| from[to]).collect()).collect())
+    /// So many `steps`, and those of one leg.
+    #[inline]
+    fn sum(&self, stops: &Stops, [from, to]: [usize; 2], steps: u32) -> u32 {
+        self.0[from][to - stops.after(from).start].saturating_add(steps)
     }
 }
 
@@ -25,38 +26,47 @@ pub struct Exit {
     pub beyond: u32,
 }
 
+/// A number of steps for each touch that a flight can make.
+struct ByTouch {
+    steps: Vec<u32>,
+    _memory: Reservation,
+}
+
+impl ByTouch {
+    fn new(stops: &Stops, run: &Run) -> Result<ByTouch, Halt> {
+        let _memory = run.budget().reserve(Tours::bytes_for(stops))?;
+        Ok(ByTouch { steps: vec![0; stops.touches()], _memory })
+    }
+}
+
 /// The steps to the end, from every touch on the way.
 pub struct Tours {
     stops: Stops,
     legs: Legs,
-    /// By what has been touched, and the next stop.
-    beyond: Vec<u32>,
-    _memory: Reservation,
+    beyond: ByTouch,
 }
 
 impl Tours {
     /// For flights through `stops` that take at least `legs`.
     pub fn new(stops: &Stops, legs: Legs, run: &Run) -> Result<Tours, Halt> {
-        let _memory = run.budget().reserve(Tours::bytes_for(stops))?;
-        let beyond = vec![0; _memory.bytes() / size_of::<u32>()];
-        let mut tours = Tours { stops: stops.clone(), legs, beyond, _memory };
+        let mut tours = Tours { stops: stops.clone(), legs, beyond: ByTouch::new(stops, run)? };
         let mut exits = Vec::new();
         // A touch always leads to a higher number.
         for touched in (1..stops.all().0).rev().map(Touched) {
             run.check()?;
             exits.clear();
             exits.extend(tours.exits(touched));
-            for (stop, Touched(earlier)) in stops.leading_to(touched) {
-                tours.beyond[earlier as usize * stops.squares().len() + stop] =
+            for (stop, earlier) in stops.leading_to(touched) {
+                tours.beyond.steps[stops.touch(earlier, stop)] =
                     tours.by_best(stop, exits.iter().copied());
             }
         }
         Ok(tours)
     }
 
-    /// What it takes of the budget.
+    /// What it takes of the budget, as do its [`Approaches`].
     pub fn bytes_for(stops: &Stops) -> usize {
-        stops.all().0 as usize * stops.squares().len() * size_of::<u32>()
+        stops.touches() * size_of::<u32>()
     }
 
     /// The stops that it is for.
@@ -67,30 +77,63 @@ impl Tours {
     /// The ways on from `touched` to the end.
     #[inline]
     pub fn exits(&self, touched: Touched) -> impl Iterator<Item = Exit> {
-        let row = touched.0 as usize * self.stops.squares().len();
-        let exit = move |(stop, _)| Exit { stop, beyond: self.beyond[row + stop] };
+        let exit = move |(stop, _)| Exit {
+            stop,
+            beyond: self.beyond.steps[self.stops.touch(touched, stop)],
+        };
         self.stops.awaited(touched).map(exit)
     }
 
-    /// The steps of the shortest tour from the last stop, through all the others and back.
+    /// The steps of the shortest way from the start through all the stops.
     pub fn shortest(&self) -> u32 {
-        self.after(Touched::NONE, self.stops.squares().len() - 1)
+        self.after(Touched::NONE, self.stops.start())
     }
 
-    /// The steps to the end from a touch of `stop`, with which `touched` have been touched.
-    pub fn after(&self, touched: Touched, stop: usize) -> u32 {
-        self.by_best(stop, self.exits(touched))
+    /// The steps to the end from a touch of `place`, with which `touched` have been touched.
+    pub fn after(&self, touched: Touched, place: usize) -> u32 {
+        self.by_best(place, self.exits(touched))
     }
 
     #[inline]
     fn by_best(&self, from: usize, exits: impl Iterator<Item = Exit>) -> u32 {
-        let legs = &self.legs.0[from];
-        exits.map(|exit| legs[exit.stop].saturating_add(exit.beyond)).min().unwrap_or(0)
+        exits
+            .map(|exit| self.legs.sum(&self.stops, [from, exit.stop], exit.beyond))
+            .min()
+            .unwrap_or(0)
+    }
+}
+
+/// The steps from the start, to every touch on the way.
+pub struct Approaches<'a> {
+    stops: &'a Stops,
+    before: ByTouch,
+}
+
+impl<'a> Approaches<'a> {
+    /// By the legs of `tours`.
+    pub fn new(Tours { stops, legs, .. }: &'a Tours, run: &Run) -> Result<Approaches<'a>, Halt> {
+        let mut approaches = Approaches { stops, before: ByTouch::new(stops, run)? };
+        let mut entries = Vec::new();
+        for touched in (0..stops.all().0).map(Touched) {
+            run.check()?;
+            entries.clear();
+            entries.extend(approaches.entries(touched));
+            for (stop, _) in stops.awaited(touched) {
+                let by = |entry: &Exit| legs.sum(stops, [entry.stop, stop], entry.beyond);
+                approaches.before.steps[stops.touch(touched, stop)] =
+                    entries.iter().map(by).min().unwrap_or(0);
+            }
+        }
+        Ok(approaches)
     }
 
-    /// For stops in any order, the ways from `touched` home by the stops in it. If the legs are
-    /// [reversed](Legs::reversed), those are the ways by which a flight can have come.
+    /// The ways back from `touched` to the start.
     pub fn entries(&self, touched: Touched) -> impl Iterator<Item = Exit> {
-        self.exits(self.stops.mirror(touched))
+        let start = Exit { stop: self.stops.start(), beyond: 0 };
+        let entry = |(stop, earlier)| Exit {
+            stop,
+            beyond: self.before.steps[self.stops.touch(earlier, stop)],
+        };
+        self.stops.leading_to(touched).map(entry).chain((touched == Touched::NONE).then_some(start))
     }
 }

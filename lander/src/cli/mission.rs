@@ -8,7 +8,7 @@ use clap::builder::RangedI64ValueParser;
 use itertools::Itertools;
 use lander::formats::{Map, read_map_within};
 use lander::plan::Quantity;
-use lander::world::{Mission, MissionError, Rules, Square, Weights};
+use lander::world::{Itinerary, Mission, MissionError, Rules, Square, Weights};
 
 use super::Failure;
 use super::source::Source;
@@ -39,6 +39,14 @@ pub struct MissionArgs {
     /// Allow no wall hit but a gentle landing, and end with one
     #[arg(long, help_heading = HEADING)]
     safe: bool,
+
+    /// End at the last target, with no return to the base
+    #[arg(long, help_heading = HEADING)]
+    one_way: bool,
+
+    /// Visit the targets in the order of their --target options
+    #[arg(long, help_heading = HEADING)]
+    in_order: bool,
 
     /// The base, in squares from 0,0 at the top left [default: the map's own]
     #[arg(long, value_name = "X,Y", value_parser = square, allow_hyphen_values = true, help_heading = HEADING)]
@@ -81,7 +89,13 @@ impl MissionArgs {
     }
 
     pub fn mission_on(&self, map: Map) -> Result<Mission, Failure> {
-        let mission = map.into_mission().map_err(|error| self.refusal(error))?;
+        if self.in_order && self.targets.is_empty() && map.targets.len() > 1 {
+            let advice = "give each with --target X,Y, in the order to visit them";
+            let cause = anyhow!("--in-order: the targets on {} have no order: {advice}", self.map);
+            return Err(Failure::bad_input(cause));
+        }
+        let itinerary = Itinerary { in_order: self.in_order, one_way: self.one_way };
+        let mission = map.into_mission_with(itinerary).map_err(|error| self.refusal(error))?;
         Ok(mission.under(if self.safe { Rules::Safe } else { Rules::Contest }))
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::Context;
+use lander::world::Square;
 use serde::Serialize;
 
 use super::Failure;
@@ -30,4 +31,9 @@ fn write_line(stream: impl Write, line: impl Display) -> io::Result<()> {
     let mut stream = BufWriter::new(stream);
     writeln!(stream, "{line}")?;
     stream.flush()
+}
+
+/// Squares as JSON has them.
+pub fn pairs(squares: impl Iterator<Item = Square>) -> Vec<[i32; 2]> {
+    squares.map(|Square { x, y }| [x, y]).collect()
 }

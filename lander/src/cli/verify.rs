@@ -55,6 +55,7 @@ struct Report {
     score: Score,
     cost: u64,
     surplus_digits: usize,
+    order: Vec<[i32; 2]>,
     missed_targets: Vec<[i32; 2]>,
     end_position: [i32; 2],
     end_velocity: [i32; 2],
@@ -68,7 +69,8 @@ fn report(mission: &Mission, replay: &Replay, weights: Weights) -> Report {
         score: replay.score,
         cost: weights.of(replay.score),
         surplus_digits: replay.surplus,
-        missed_targets: missed(mission, replay).map(|square| [square.x, square.y]).collect(),
+        order: output::pairs(replay.order(mission)),
+        missed_targets: output::pairs(missed(mission, replay)),
         end_position: [position.x, position.y],
         end_velocity: [velocity.x, velocity.y],
     }
@@ -90,6 +92,9 @@ fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
     let (count, steps, base) = (replay.missed.len(), replay.score.steps, mission.base());
     match replay.standing {
         Standing::Crashed => format!("crashed in step {steps}, with a wall hit that is no landing"),
+        Standing::Returned if mission.home().is_none() => {
+            "touched every target, but did not land".into()
+        }
         Standing::Returned => "came back to the base, but did not land".into(),
         _ if count == 0 => format!("touched every target, but not the base at {base} afterwards"),
         _ => describe_missed(mission, replay),
@@ -99,7 +104,8 @@ fn describe_shortfall(mission: &Mission, replay: &Replay) -> String {
 fn describe_missed(mission: &Mission, replay: &Replay) -> String {
     let count = replay.missed.len();
     let names = missed(mission, replay).take(NAMED_TARGETS).join(" ");
-    let targets = counted(mission.targets().len() as u64, "target");
+    let in_order = if mission.itinerary().in_order { " in order" } else { "" };
+    let targets = counted(mission.targets().len() as u64, "target") + in_order;
     match count.saturating_sub(NAMED_TARGETS) {
         0 => format!("missed {count} of {targets}: {names}"),
         more => format!("missed {count} of {targets}: {names} and {more} more"),

@@ -1,7 +1,7 @@
 //! What every map reader gives, and the stone that it starts from.
 
 use super::error::Cause;
-use crate::world::{Cave, Mission, MissionError, Square};
+use crate::world::{Cave, Itinerary, Mission, MissionError, Square};
 
 /// What a map file holds. Unlike a [`Mission`], it may lack a base or targets.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,13 @@ impl Map {
 
     /// The mission that this map marks.
     pub fn into_mission(self) -> Result<Mission, MissionError> {
-        Mission::new(self.cave, self.base.ok_or(MissionError::NoBase)?, self.targets)
+        self.into_mission_with(Itinerary::default())
+    }
+
+    /// The same, for any itinerary.
+    pub fn into_mission_with(self, itinerary: Itinerary) -> Result<Mission, MissionError> {
+        let base = self.base.ok_or(MissionError::NoBase)?;
+        Mission::with_itinerary(self.cave, base, self.targets, itinerary)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::world::{Mission, Square};
 
 /// Displays a mission as a map file, one row at a time and without the last line break.
@@ -18,7 +20,8 @@ impl fmt::Display for MapText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (cave, base) = (self.0.cave(), self.0.base());
         write!(f, "{}\n{}", cave.width(), cave.height())?;
-        let mut targets = self.0.targets().iter().peekable();
+        let targets = self.0.targets().iter().filter(|&&target| target != base);
+        let mut targets = targets.sorted_by_key(|target| (target.y, target.x)).dedup().peekable();
         let mut row = String::new();
         for y in 0..cave.height() {
             row.clear();

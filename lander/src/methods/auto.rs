@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::ladder::Ladder;
 use super::{Method, Options, Phase, Store, exact};
 use crate::wave::Wave;
-use crate::world::{Mission, Rules, Weights};
+use crate::world::{Itinerary, Mission, Rules, Weights};
 
 // Before there is a flight to prune by, a proof's work is counted in open squares times sets of targets.
 /// Below this, a proof is done before a first flight could help it.
@@ -56,7 +56,10 @@ pub struct Schedule {
     pub store: Store,
     pub ladder: Ladder,
     rules: Rules,
+    itinerary: Itinerary,
     targets: usize,
+    /// The targets among which an order is to be chosen.
+    choices: usize,
     open_squares: usize,
     /// That of a proof that prunes nothing.
     work: u64,
@@ -78,7 +81,9 @@ impl Schedule {
             store,
             ladder,
             rules,
+            itinerary: mission.itinerary(),
             targets,
+            choices: mission.choices(),
             open_squares,
             work: exact::work(mission),
         }
@@ -116,8 +121,13 @@ impl Schedule {
 
     /// Whether it was made for a mission like this one.
     pub fn suits(&self, mission: &Mission) -> bool {
-        (self.rules, self.targets, self.open_squares)
-            == (mission.rules(), mission.targets().len(), mission.cave().open_squares())
+        (self.rules, self.itinerary, self.targets, self.open_squares)
+            == (
+                mission.rules(),
+                mission.itinerary(),
+                mission.targets().len(),
+                mission.cave().open_squares(),
+            )
     }
 
     /// Whether a proof could take more than a moment.
@@ -165,8 +175,8 @@ impl Schedule {
         let ([first, second, third, last], width) = (self.ladder.rungs(), self.ladder.width);
         let [soon, late] = PATIENCE.map(|seconds| Vec::from_iter(self.proof_within(seconds)));
         let (start, bound) = (self.start(), vec![Phase::BoundTour]);
-        let mut phases = match self.targets {
-            // With one target, the bound takes as long as the first three rungs.
+        let mut phases = match self.choices {
+            // With one order, the bound takes as long as the first three rungs.
             1 => [start, first, soon, second, third, bound, late, last].concat(),
             ..=QUICK_TO_COUNT => [start, first, soon, bound, second, third, late, last].concat(),
             _ if self.weights.fuel() == 0 => {
@@ -194,7 +204,7 @@ impl Schedule {
             }
         };
         phases.push(Phase::BoundTour);
-        phases.extend((self.targets > 1).then(|| self.ladder.windows(u32::MAX)[1]));
+        phases.extend((self.choices > 1).then(|| self.ladder.windows(u32::MAX)[1]));
         phases.extend((self.store == Store::Packed).then_some(Phase::PackedTube { width }));
         phases.extend(self.scan_tube(width));
         phases
@@ -254,7 +264,7 @@ impl Schedule {
     fn proof_within(&self, seconds: u64) -> Option<Phase> {
         let pruning = if self.weights.step() > 0 { MOST_PRUNING } else { 1 };
         let fields = self.open_squares as u64 * (self.targets as u64 + 1);
-        let has_hope = self.targets <= exact::most_targets(self.store, self.weights)
+        let has_hope = self.choices <= exact::most_targets(self.store, self.weights)
             && (self.work / pruning).max(fields / PRUNING) / MOST_WORK_A_SECOND <= seconds;
         has_hope.then_some(Phase::ProveWithin { store: self.store, seconds })
     }
@@ -275,7 +285,7 @@ impl Schedule {
     fn later_round(&self, round: u32) -> Vec<Phase> {
         let grown = |size: u32| size.saturating_mul(2 + round.min(14)) / 2;
         let width = grown(self.ladder.width);
-        let mut phases = match self.targets {
+        let mut phases = match self.choices {
             1 => vec![Phase::Beam { width }],
             _ => self.ladder.new_order(round).into(),
         };
@@ -287,7 +297,7 @@ impl Schedule {
             phases.push(Phase::Improve { window, is_hurried: false });
         }
         // With one order there is little to try, so the proof comes sooner.
-        let growth: u64 = if self.targets == 1 { 64 } else { 2 };
+        let growth: u64 = if self.choices == 1 { 64 } else { 2 };
         phases.extend(self.proof_within(PATIENCE[1].saturating_mul(growth.saturating_pow(round))));
         phases
     }

@@ -8,7 +8,7 @@ use crate::world::{Mission, Rules, Weights};
 
 /// The width of beam, as for fewest steps, that finds a flight to keep.
 const FINAL_BEAM: u32 = 16;
-/// The steps in a window with one target, and in one with several.
+/// The steps in a window with one order of targets, and in one with several.
 const LONE_STEPS: u32 = 400;
 const TOUR_STEPS: u32 = 1_500;
 /// The legs in an average window of a long tour.
@@ -29,6 +29,8 @@ pub struct Ladder {
     weights: Weights,
     rules: Rules,
     targets: usize,
+    /// Whether there is only one order to fly them in.
+    has_one_order: bool,
     /// About the length of a tour, in squares.
     route: u64,
     /// That of the widest beam.
@@ -40,7 +42,7 @@ impl Ladder {
         let (rules, targets) = (mission.rules(), mission.targets().len());
         let route = (mission.cave().open_squares() as u64 * (targets as u64 + 1)).isqrt().max(1);
         let width = options.beam.unwrap_or(corridor::width_like(FINAL_BEAM, weights, rules));
-        Ladder { weights, rules, targets, route, width }
+        Ladder { weights, rules, targets, has_one_order: mission.choices() == 1, route, width }
     }
 
     pub fn beam_like(&self, for_steps: u32) -> u32 {
@@ -50,7 +52,7 @@ impl Ladder {
     /// From the quickest. The first needs a flight, and an order.
     pub fn rungs(&self) -> [Vec<Phase>; 4] {
         let narrow = |for_steps| self.beam_like(for_steps).min(self.width);
-        if self.targets == 1 {
+        if self.has_one_order {
             // Windows gain sooner and in parallel, but only long ones can find another route.
             return [
                 Phase::Repair(self.lone(narrow(3), LONE_STEPS)),
@@ -95,27 +97,30 @@ impl Ladder {
 
     /// A repair with `grown` times the effort of the last rung's.
     pub fn repair(&self, grown: impl Fn(u32) -> u32) -> Effort {
-        match self.targets {
-            1 => self.lone(grown(self.width), grown(LONE_STEPS)),
-            _ => Effort { width: grown(self.width), ..self.tour(grown(self.last_tiles()), 2) },
+        if self.has_one_order {
+            self.lone(grown(self.width), grown(LONE_STEPS))
+        } else {
+            Effort { width: grown(self.width), ..self.tour(grown(self.last_tiles()), 2) }
         }
     }
 
     /// The repairs of `improve`, in windows of at most so many `steps`.
     pub fn windows(&self, steps: u32) -> [Phase; 2] {
-        let efforts = match self.targets {
-            1 => [(4, 1), (8, 2)].map(|(width, passes)| Effort {
+        let efforts = if self.has_one_order {
+            [(4, 1), (8, 2)].map(|(width, passes)| Effort {
                 passes,
                 ..self.lone(self.beam_like(width), passes * LONE_STEPS)
-            }),
-            _ => [1, 2].map(|passes| self.tour(self.tiles(passes * FIRST_TILES), passes)),
+            })
+        } else {
+            [1, 2].map(|passes| self.tour(self.tiles(passes * FIRST_TILES), passes))
         };
         efforts.map(|effort| Phase::Repair(Effort { steps: effort.steps.min(steps), ..effort }))
     }
 
     fn lone(&self, width: u32, steps: u32) -> Effort {
         let tiles = width.saturating_mul(width).max(FIRST_TILES);
-        Effort { steps, legs: 1, width, tiles, passes: 1 }
+        // Two windows at least, for two threads.
+        Effort { steps, legs: self.targets.div_ceil(2) as u32, width, tiles, passes: 1 }
     }
 
     fn tour(&self, tiles: u32, passes: u32) -> Effort {

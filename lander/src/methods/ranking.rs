@@ -3,8 +3,9 @@
 use engine::{Cost, Halt};
 
 use super::{Quantity, Task};
+use crate::model::Stops;
 use crate::scan::Prices;
-use crate::world::{Cave, Rules, SQUARE_PIXELS, Score, Velocity};
+use crate::world::{Cave, Mission, Rules, SQUARE_PIXELS, Score, Velocity};
 
 /// The most steps that a unit of fuel buys, resting aside: 2 that rise by 20 pixels in all, 40 to fall
 /// and stop on those pixels, and a few that are level.
@@ -54,22 +55,26 @@ impl Ranking {
 }
 
 /// A step goes a square at most, and a unit of fuel lifts the robot by two. It has to climb as far as
-/// it has fallen, except before its last landing.
+/// it has fallen, unless it may end lower than it began.
 fn rows_in_reach(task: &Task, prices: Prices, limit: Cost) -> [i32; 2] {
     let most = |price: Cost| {
         limit.checked_div(price).unwrap_or(Cost::MAX).min(Cave::MAX_SIDE.into()) as i32
     };
     let (by_steps, base) = (most(prices.step), task.mission.base().y);
     let up = by_steps.min(2 * most(prices.fuel));
-    let down = if task.mission.rules() == Rules::Safe { by_steps } else { up };
+    let down = if may_end_low(task.mission) { by_steps } else { up };
     [base - up - 1, base + down + 1]
+}
+
+/// Whether a flight may end anywhere below the base: on a target, or with a landing.
+fn may_end_low(mission: &Mission) -> bool {
+    mission.rules() == Rules::Safe || mission.home().is_none()
 }
 
 /// No flight that has no state twice takes more steps.
 pub fn state_count(task: &Task) -> u64 {
     let in_square = (SQUARE_PIXELS * SQUARE_PIXELS) as u64 * Velocity::COUNT as u64;
-    let stages =
-        1_u64.checked_shl(task.mission.targets().len() as u32).map_or(u64::MAX, |sets| sets + 1);
+    let stages = Stops::sets_in(task.mission).saturating_add(1);
     (in_square * task.mission.cave().open_squares() as u64).saturating_mul(stages)
 }
 
@@ -77,8 +82,9 @@ pub fn state_count(task: &Task) -> u64 {
 /// counts, nor of the next if `known` has the fewest hits that there can be.
 fn most_steps(task: &Task, ties: &[Quantity], known: Score) -> u64 {
     let (weights, is_safe) = (task.weights, task.mission.rules() == Rules::Safe);
-    // A flight ends on the base, or lands anywhere below it. A pixel can take a step to fall and one to stop.
-    let squares_fallen = 1 + if is_safe { task.mission.cave().height() } else { 0 };
+    // A pixel can take a step to fall and one to stop.
+    let squares_fallen =
+        1 + if may_end_low(task.mission) { task.mission.cave().height() } else { 0 };
     let on_fuel = |fuel: u64| STEPS_A_JET * fuel + 2 * (squares_fallen * SQUARE_PIXELS + 1) as u64;
     let most_of = |weight: u32| weights.of(known).checked_div(weight.into());
     if let Some(steps) = most_of(weights.step()).or(most_of(weights.fuel()).map(on_fuel)) {

@@ -19,14 +19,19 @@ pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
     if distance == UNREACHABLE {
         return Ok(Err(NoFlight::Target(farthest)));
     }
+    let ways = match task.mission.home() {
+        Some(_) => &[Corners::JumpInward, Corners::JumpOutward][..],
+        None => &[Corners::JumpOutward],
+    };
     if has_jumps && cut_off(task, Corners::Avoid)?.is_some() {
-        for corners in [Corners::JumpInward, Corners::JumpOutward] {
+        for corners in ways.iter().copied() {
             if let Some(target) = cut_off(task, corners)? {
                 return Ok(Err(NoFlight::Target(target)));
             }
         }
     }
-    Ok(Ok(cost_of(task, 2 * u64::from(distance), fuel::there_and_back(distance))))
+    let steps = ways.len() as u64 * u64::from(distance);
+    Ok(Ok(cost_of(task, steps, fuel::by_farthest(task.mission, distance))))
 }
 
 /// A target that such moves do not join to the base.
@@ -56,7 +61,7 @@ pub fn bound_tour(task: &Task) -> Result<Cost, Halt> {
         let fly =
             |choice: &Choice| unless_short(choice.least_fuel(mission, &gaps, run)).transpose();
         let flown = choices.iter().find_map(fly).transpose()?;
-        fuel = flown.max(unless_short(fuel::by_length(&gaps, run))?);
+        fuel = flown.max(unless_short(fuel::by_length(mission, &gaps, run))?);
     }
     Ok(cost_of(task, steps.unwrap_or(0), fuel.unwrap_or(0)))
 }

@@ -23,10 +23,10 @@ pub struct Task<'a> {
 #[serde(rename_all = "snake_case")]
 pub enum NoFlight {
     /// One target is enough to show it.
-    #[error("the robot cannot fly to the target at {0} and back")]
+    #[error("the robot cannot reach the target at {0}, or cannot finish from there")]
     Target(Square),
     /// Every state was searched.
-    #[error("the robot cannot touch all the targets and come back")]
+    #[error("the robot cannot touch all the targets and finish")]
     Exhausted,
 }
 
@@ -39,10 +39,10 @@ pub struct Flown<'a> {
 }
 
 impl<'a> Task<'a> {
-    /// The course through the targets in `order`, and back to the base.
+    /// The course through the targets in `order`, to the end of the mission.
     pub fn course(&self, order: &[usize]) -> Course<'a> {
         let targets = order.iter().map(|&target| self.mission.targets()[target]);
-        let stages = Stages::in_order(targets.chain([self.mission.base()]).collect());
+        let stages = Stages::in_order(targets.chain(self.mission.home()).collect());
         Course::new(self.mission, stages, self.weights)
     }
 

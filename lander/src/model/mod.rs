@@ -6,7 +6,9 @@
 mod course;
 mod flight_space;
 mod stages;
+mod stops;
 
 pub use course::{Course, Walls};
 pub use flight_space::{FlightSpace, StepsToGo, UNREACHABLE};
-pub use stages::{Stage, Stages, State, Stops, Touched};
+pub use stages::{Stage, Stages, State};
+pub use stops::{Stops, Touched};

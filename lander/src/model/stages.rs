@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::{Stops, Touched};
 use crate::world::{Mission, Position, Robot, Square, Step};
 
 /// How far a flight has come: which of its stops it has touched.
@@ -22,84 +23,6 @@ pub struct State {
     pub robot: Robot,
     /// What it has touched.
     pub stage: Stage,
-}
-
-/// The stops that have been touched: a bit for each of those that may come in any order, and once
-/// those are all set, one more for each further stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Touched(pub u32);
-
-impl Touched {
-    /// No stop.
-    pub const NONE: Touched = Touched(0);
-}
-
-/// The squares to touch, and the rule for their order.
-#[derive(Clone, Debug)]
-pub struct Stops {
-    squares: Vec<Square>,
-    /// The first this many may come in any order. The rest follow one by one.
-    unordered: usize,
-}
-
-impl Stops {
-    /// The most stops in any order. Bounds take a table with a row for each set of them.
-    pub const MAX_UNORDERED: usize = 20;
-
-    /// The whole mission, or `None` if it has more than [`Stops::MAX_UNORDERED`] targets.
-    pub fn of(mission: &Mission) -> Option<Stops> {
-        let unordered = mission.targets().len();
-        let squares = mission.targets().iter().copied().chain([mission.base()]);
-        (unordered <= Self::MAX_UNORDERED).then(|| Stops { squares: squares.collect(), unordered })
-    }
-
-    /// The squares to touch.
-    #[inline]
-    pub fn squares(&self) -> &[Square] {
-        &self.squares
-    }
-
-    /// Whether all but the last may come in any order.
-    pub fn are_in_any_order(&self) -> bool {
-        self.unordered + 1 == self.squares.len()
-    }
-
-    /// Every stop.
-    #[inline]
-    pub fn all(&self) -> Touched {
-        Touched(self.all_unordered() + (self.squares.len() - self.unordered) as u32)
-    }
-
-    /// For stops in any order, what leaves just those in `touched` to be awaited.
-    pub fn mirror(&self, Touched(touched): Touched) -> Touched {
-        Touched(self.all_unordered() & !touched.min(self.all_unordered()))
-    }
-
-    /// The stops that may follow `touched`, as indices, each with what is touched then.
-    #[inline]
-    pub fn awaited(&self, Touched(touched): Touched) -> impl Iterator<Item = (usize, Touched)> {
-        let all = self.all_unordered();
-        let missing = bits(if touched < all { all & !touched } else { 0 });
-        let next = touched.checked_sub(all).map(|ordered| self.unordered + ordered as usize);
-        let next = next.filter(|&stop| stop < self.squares.len());
-        (missing.map(move |stop| (stop, Touched(touched | 1 << stop))))
-            .chain(next.map(|stop| (stop, Touched(touched + 1))))
-    }
-
-    /// The inverse of [`Stops::awaited`]: the touches that lead to `touched`, and from where.
-    pub fn leading_to(&self, Touched(touched): Touched) -> impl Iterator<Item = (usize, Touched)> {
-        let all = self.all_unordered();
-        let among = bits(if touched <= all { touched } else { 0 });
-        let last = touched.checked_sub(all + 1).map(|ordered| self.unordered + ordered as usize);
-        let last = last.filter(|&stop| stop < self.squares.len());
-        (among.map(move |stop| (stop, Touched(touched & !(1 << stop)))))
-            .chain(last.map(|stop| (stop, Touched(touched - 1))))
-    }
-
-    #[inline]
-    fn all_unordered(&self) -> u32 {
-        (1 << self.unordered) - 1
-    }
 }
 
 /// Stops, with a [`Stage`] for each point on the way through them.
@@ -129,15 +52,15 @@ impl Stages {
     /// The most sets that [`Stages::among`] can number, beside the first, the last and a landing.
     pub const MAX_CHOSEN: usize = u16::MAX as usize - 2;
 
-    /// The whole mission, or `None` if it has more than [`Stages::MAX_UNORDERED`] targets.
-    pub fn any_order(mission: &Mission) -> Option<Stages> {
-        Stops::of(mission).filter(|stops| stops.unordered <= Self::MAX_UNORDERED).map(Stages::all)
+    /// The whole mission, or `None` if it has more than [`Stages::MAX_UNORDERED`] targets in any order.
+    pub fn of(mission: &Mission) -> Option<Stages> {
+        Stops::of(mission).filter(|stops| stops.unordered() <= Self::MAX_UNORDERED).map(Stages::all)
     }
 
     /// Stages for at least these `sets` of `stops`, or `None` if they are too many. A touch that
     /// would lead to a set without a stage does not count.
     pub fn among(stops: Stops, sets: impl Iterator<Item = Touched>) -> Option<Stages> {
-        if stops.unordered <= Self::MAX_UNORDERED {
+        if stops.unordered() <= Self::MAX_UNORDERED {
             return Some(Stages::all(stops));
         }
         let mut by_stage: Vec<_> = sets.chain([Touched::NONE, stops.all()]).collect();
@@ -156,8 +79,7 @@ impl Stages {
 
     /// The first `unordered` of `stops` in any order, and then the rest one after another.
     pub fn partly_in_order(stops: Vec<Square>, unordered: usize) -> Stages {
-        let unordered = unordered.min(stops.len()).min(Self::MAX_UNORDERED);
-        Stages::all(Stops { squares: stops, unordered })
+        Stages::all(Stops::new(stops, unordered.min(Self::MAX_UNORDERED)))
     }
 
     fn all(stops: Stops) -> Stages {
@@ -166,7 +88,7 @@ impl Stages {
 
     /// The squares to touch.
     pub fn stops(&self) -> &[Square] {
-        &self.stops.squares
+        self.stops.squares()
     }
 
     /// The same, with the rule for their order.
@@ -259,14 +181,4 @@ impl Stages {
         self.landing() == Some(stage)
             || self.awaited(stage).any(|(stop, _)| is_near(self.stops()[stop]))
     }
-}
-
-/// The places of the set bits.
-#[inline]
-fn bits(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (set != 0).then_some(set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        lowest
-    })
 }

@@ -29,7 +29,7 @@ pub enum PlanError {
     ListBeyond(Store),
     /// There are too many sets of targets to search.
     #[error(
-        "an exact search takes at most {max} targets, and this map has {0}; use --method auto",
+        "an exact search takes at most {max} targets, and this map has {0}; use --method auto, or --in-order",
         max = Stops::MAX_UNORDERED
     )]
     TooManyTargets(usize),
@@ -52,7 +52,7 @@ pub enum PlanError {
 impl Plan {
     /// Checks `options`.
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Result<Plan, PlanError> {
-        let (reduced, targets) = (weights.in_lowest_terms().0, mission.targets().len());
+        let (reduced, targets) = (weights.in_lowest_terms().0, mission.choices());
         let schedule = Schedule::new(mission, reduced, options);
         let (options, is_exact) = (&schedule.options, schedule.options.method == Method::Exact);
         if let Some(option) = unused_option(options) {

@@ -37,10 +37,10 @@ impl Extent {
         let repair = |effort: Effort| {
             let is_whole = effort.legs as usize > targets && f64::from(effort.steps) >= steps;
             let passes = if is_whole { 1 } else { effort.passes };
-            by_tile * self.tiles_in_repair(effort, targets) as f64 * f64::from(passes)
+            by_tile * self.tiles_in_repair(effort, mission.choices()) as f64 * f64::from(passes)
         };
         let tube = |width, store| steps * f64::from(tube_radius(width, store));
-        let (gaps, trial) = match targets {
+        let (gaps, trial) = match mission.choices() {
             1 => (0.0, 0.0),
             _ => {
                 (squares / 4.0 + 1e4 * (targets as f64).sqrt(), beam(schedule.ladder.beam_like(4)))

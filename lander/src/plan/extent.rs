@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::solver::Solver;
 use super::{Plan, Record};
-use crate::bounds::{Corners, Distances};
+use crate::bounds::{Corners, Distances, Gaps};
 use crate::methods::auto::{FIRST_BEAM, Schedule};
 use crate::methods::corridor::Effort;
 use crate::methods::tour::Orders;
@@ -33,9 +33,12 @@ impl Extent {
     /// The most that the map allows: a route goes straight, or along the stone.
     pub fn most(mission: &Mission) -> Extent {
         let (cave, stops) = (mission.cave(), mission.targets().len() as u64 + 1);
-        let straight = (cave.width() + cave.height()) as u64 * stops.isqrt();
+        // Each leg in order may cross the map, where a good tour crosses it in a few bands.
+        let (ways, bands) =
+            if mission.itinerary().in_order { (stops, 1) } else { (2, stops.isqrt()) };
+        let straight = (cave.width() + cave.height()) as u64 * bands;
         Extent {
-            route: 2 * (straight + shore(cave)).min(cave.open_squares() as u64),
+            route: ways * (straight + shore(cave)).min(cave.open_squares() as u64),
             steps_a_square: 10,
             openness: 1.0,
             proof: None,
@@ -109,6 +112,10 @@ impl Extent {
     }
 
     fn routed(self, mission: &Mission, run: &Run) -> Result<Extent, Halt> {
+        if mission.itinerary().in_order {
+            let gaps = Gaps::measure(mission, Corners::Cut, run)?;
+            return Ok(Extent { route: gaps.least_steps(run)?.min(self.route), ..self });
+        }
         let (cave, targets) = (mission.cave(), mission.targets());
         let to_base = Distances::from_places(mission.base(), targets, cave, Corners::Cut, run)?;
         let distances =
@@ -123,7 +130,8 @@ impl Extent {
         const RADIUS: u32 = 24;
         let Schedule { weights, ref options, .. } = plan.schedule;
         let (targets, task) = (mission.targets(), &Task { mission, weights, options, run });
-        let route = if targets.len() > 1 { Orders::default().length(task)? } else { self.route };
+        let route =
+            if mission.choices() > 1 { Orders::default().length(task)? } else { self.route };
         let stops = targets.iter().step_by(targets.len() / 16 + 1).copied().chain([mission.base()]);
         let (mut reached, mut all) = (0, 0);
         for stop in stops {

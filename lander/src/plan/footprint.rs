@@ -157,7 +157,8 @@ impl<'a> Sizes<'a> {
 
     fn repair(&self, effort: Effort) -> Footprint {
         let Sizes { threads, tiles, stops, steps, field, wave, extent, .. } = *self;
-        let (targets, sets) = (stops - 1, 1 << (stops - 1).min(Stages::MAX_UNORDERED as u64));
+        let targets = self.mission.choices() as u64;
+        let sets = stops.max(1 << targets.min(Stages::MAX_UNORDERED as u64));
         let most_live = if targets > 1 { u64::MAX } else { extent.tiles_in_beam(effort.width) };
         let live = most_live.min(effort.tiles.into()).min(tiles * sets);
         let length = (extent.route * u64::from(effort.legs) / stops).clamp(1, effort.steps.into());

@@ -25,6 +25,10 @@ pub(super) struct Fingerprint {
     seed: u64,
     #[serde(default)]
     ties: Vec<Quantity>,
+    #[serde(default)]
+    in_order: bool,
+    #[serde(default)]
+    one_way: bool,
 }
 
 impl Fingerprint {
@@ -49,6 +53,8 @@ impl Fingerprint {
             keep_going: options.keep_going,
             seed: options.seed,
             ties: options.ties.clone(),
+            in_order: mission.itinerary().in_order,
+            one_way: mission.itinerary().one_way,
         }
     }
 
@@ -63,6 +69,8 @@ impl Fingerprint {
 
     pub fn check(&self, other: &Fingerprint) -> Result<(), CheckpointError> {
         let differences = [
+            (self.in_order != other.in_order, "another choice of --in-order"),
+            (self.one_way != other.one_way, "another choice of --one-way"),
             (self.mission != other.mission, "another map, base or targets"),
             (self.safe != other.safe, "another choice of --safe"),
             (self.weights != other.weights, "other weights"),

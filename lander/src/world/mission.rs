@@ -1,13 +1,14 @@
 //! A cave with a base and targets.
 
-use super::{Cave, Robot, Rules, Square, Velocity};
+use super::{Cave, Itinerary, Robot, Rules, Square, Velocity};
 
-/// What the robot must do: leave the base, touch every target and touch the base again.
+/// What the robot must do: leave the base, and touch every target as its [`Itinerary`] says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mission {
     cave: Cave,
     base: Square,
     targets: Vec<Square>,
+    itinerary: Itinerary,
     rules: Rules,
 }
 
@@ -39,13 +40,33 @@ impl Mission {
     pub const MAX_TARGETS: usize = 10_000;
 
     /// Checks the places. The targets may come in any order, and repeats count once.
-    pub fn new(
+    pub fn new(cave: Cave, base: Square, targets: Vec<Square>) -> Result<Mission, MissionError> {
+        Mission::with_itinerary(cave, base, targets, Itinerary::default())
+    }
+
+    /// The same, for any itinerary. One in order may come back to a target, or call at the base.
+    ///
+    /// ```
+    /// use lander::world::{Itinerary, Mission, Square};
+    ///
+    /// let cave = "4 1\nO  +".parse::<Mission>()?.cave().clone();
+    /// let [base, near, far] = [0, 1, 3].map(|x| Square { x, y: 0 });
+    /// let patrol = Itinerary { in_order: true, one_way: true };
+    /// let mission = Mission::with_itinerary(cave, base, vec![far, near, far], patrol)?;
+    /// assert_eq!(mission.targets(), [far, near, far]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_itinerary(
         cave: Cave,
         base: Square,
         mut targets: Vec<Square>,
+        mut itinerary: Itinerary,
     ) -> Result<Mission, MissionError> {
-        targets.sort_unstable_by_key(reading_order);
+        if !itinerary.in_order {
+            targets.sort_unstable_by_key(|square| (square.y, square.x));
+        }
         targets.dedup();
+        itinerary.in_order &= targets.len() > 1;
         if targets.is_empty() {
             return Err(MissionError::NoTarget);
         }
@@ -53,10 +74,11 @@ impl Mission {
             return Err(MissionError::TooManyTargets);
         }
         Mission::check_places(&cave, [base].iter().chain(&targets))?;
-        if targets.contains(&base) {
+        let mission = Mission { cave, base, targets, itinerary, rules: Rules::Contest };
+        if mission.targets[..mission.choices()].contains(&base) {
             return Err(MissionError::TargetOnBase(base));
         }
-        Ok(Mission { cave, base, targets, rules: Rules::Contest })
+        Ok(mission)
     }
 
     /// Makes sure that each of `places` can hold the base or a target.
@@ -81,33 +103,39 @@ impl Mission {
         self.rules
     }
 
+    /// The order of the targets, and the end. A single target is never said to be in order.
+    pub fn itinerary(&self) -> Itinerary {
+        self.itinerary
+    }
+
     /// The cave.
     pub fn cave(&self) -> &Cave {
         &self.cave
     }
 
-    /// Where the flight starts and ends.
+    /// Where the flight starts.
     pub fn base(&self) -> Square {
         self.base
     }
 
-    /// The targets, in reading order. There is at least one, and all differ from the base.
+    /// The targets, of which there is at least one: as they were given if they are in order, and
+    /// else in reading order.
     pub fn targets(&self) -> &[Square] {
         &self.targets
     }
 
-    /// The place in [`Mission::targets`] of the target on `square`, if there is one.
-    #[inline]
-    pub fn target_at(&self, square: Square) -> Option<usize> {
-        self.targets.binary_search_by_key(&reading_order(&square), reading_order).ok()
+    /// How many targets may be the first to be touched.
+    pub fn choices(&self) -> usize {
+        if self.itinerary.in_order { 1 } else { self.targets.len() }
+    }
+
+    /// The base, if the flight must come back to it.
+    pub fn home(&self) -> Option<Square> {
+        (!self.itinerary.one_way).then_some(self.base)
     }
 
     /// The robot before its first step.
     pub fn start(&self) -> Robot {
         Robot { position: self.base.corner(), velocity: Velocity::ZERO }
     }
-}
-
-fn reading_order(square: &Square) -> (i32, i32) {
-    (square.y, square.x)
 }

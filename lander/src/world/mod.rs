@@ -3,6 +3,7 @@
 mod cave;
 mod flight;
 mod geometry;
+mod itinerary;
 mod jets;
 mod mission;
 mod physics;
@@ -14,6 +15,7 @@ mod weights;
 pub use cave::{Cave, Surroundings, Terrain, room_along};
 pub use flight::Flight;
 pub use geometry::{MAX_SPEED, Position, SQUARE_PIXELS, Square, Velocity};
+pub use itinerary::Itinerary;
 pub use jets::Jets;
 pub use mission::{Mission, MissionError};
 pub use physics::{Robot, Step};

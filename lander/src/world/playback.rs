@@ -1,11 +1,12 @@
 //! A flight, one step at a time.
 
+use std::ops::Range;
 use std::slice;
 
-use arrayvec::ArrayVec;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Jets, Mission, Robot, Rules, Square, Step};
+use super::{Jets, Mission, Position, Robot, Rules, Square, Step};
 
 /// One step of a [`Playback`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,8 +15,8 @@ pub struct Moment {
     pub jets: Jets,
     /// What they did.
     pub step: Step,
-    /// The targets touched for the first time, as rising indices into [`Mission::targets`].
-    pub touched: ArrayVec<usize, 4>,
+    /// The targets whose touch counts in this step, as rising indices into [`Mission::targets`].
+    pub touched: Vec<usize>,
 }
 
 /// Flies jets by the plain physics, until they run out, the mission is complete or the robot crashes.
@@ -26,9 +27,51 @@ pub struct Playback<'a> {
     mission: &'a Mission,
     pub(super) unflown: slice::Iter<'a, Jets>,
     pub(super) robot: Robot,
-    /// Each with its index into [`Mission::targets`].
-    pub(super) untouched: FxHashMap<Square, usize>,
+    pub(super) untouched: Untouched,
     pub(super) standing: Standing,
+}
+
+/// The targets that are left, as indices into [`Mission::targets`].
+#[derive(Clone, Debug)]
+pub(super) enum Untouched {
+    InAnyOrder(FxHashMap<Square, usize>),
+    InOrder(Range<usize>),
+}
+
+impl Untouched {
+    fn of(mission: &Mission) -> Untouched {
+        if mission.itinerary().in_order {
+            Untouched::InOrder(0..mission.targets().len())
+        } else {
+            Untouched::InAnyOrder(mission.targets().iter().copied().zip(0..).collect())
+        }
+    }
+
+    /// Takes out those of `targets` that a robot at `position` touches in their turn.
+    fn touch(&mut self, position: Position, targets: &[Square]) -> Vec<usize> {
+        match self {
+            Untouched::InAnyOrder(left) => {
+                position.touched_squares().filter_map(|square| left.remove(&square)).collect()
+            }
+            Untouched::InOrder(left) => {
+                left.take_while_ref(|&next| position.touches(targets[next])).collect()
+            }
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        match self {
+            Untouched::InAnyOrder(left) => left.is_empty(),
+            Untouched::InOrder(left) => left.is_empty(),
+        }
+    }
+
+    pub(super) fn into_sorted(self) -> Vec<usize> {
+        match self {
+            Untouched::InAnyOrder(left) => left.into_values().sorted_unstable().collect(),
+            Untouched::InOrder(left) => left.collect(),
+        }
+    }
 }
 
 /// Where a flight stands.
@@ -47,8 +90,7 @@ pub enum Standing {
 impl<'a> Playback<'a> {
     /// Puts the robot on the base, with `jets` ahead of it.
     pub fn new(mission: &'a Mission, jets: &'a [Jets]) -> Playback<'a> {
-        let untouched = mission.targets().iter().copied().zip(0..).collect();
-        let robot = mission.start();
+        let (robot, untouched) = (mission.start(), Untouched::of(mission));
         Playback { mission, unflown: jets.iter(), robot, untouched, standing: Standing::Flying }
     }
 }
@@ -64,16 +106,17 @@ impl Iterator for Playback<'_> {
         let step = self.robot.step(jets, self.mission.cave());
         let lands = self.robot.lands(jets, step, self.mission.cave());
         self.robot = step.robot;
-        let squares = step.robot.position.touched_squares();
-        let touched = squares.filter_map(|square| self.untouched.remove(&square)).collect();
-        let is_back = self.untouched.is_empty() && step.robot.position.touches(self.mission.base());
-        self.standing = match (self.mission.rules(), is_back || self.standing == Standing::Returned)
-        {
-            (Rules::Safe, _) if step.hit_wall && !lands => Standing::Crashed,
-            (Rules::Safe, true) if !lands => Standing::Returned,
-            (_, true) => Standing::Complete,
-            (_, false) => Standing::Flying,
-        };
+        let position = step.robot.position;
+        let touched = self.untouched.touch(position, self.mission.targets());
+        let has_arrived = self.untouched.is_empty()
+            && self.mission.home().is_none_or(|home| position.touches(home));
+        self.standing =
+            match (self.mission.rules(), has_arrived || self.standing == Standing::Returned) {
+                (Rules::Safe, _) if step.hit_wall && !lands => Standing::Crashed,
+                (Rules::Safe, true) if !lands => Standing::Returned,
+                (_, true) => Standing::Complete,
+                (_, false) => Standing::Flying,
+            };
         Some(Moment { jets, step, touched })
     }
 }

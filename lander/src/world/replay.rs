@@ -1,8 +1,6 @@
 //! The verdict on a whole flight.
 
-use itertools::Itertools;
-
-use super::{Flight, Mission, Playback, Robot, Score, Standing};
+use super::{Flight, Mission, Playback, Robot, Score, Square, Standing};
 
 /// What a flight achieves on a mission.
 ///
@@ -48,9 +46,14 @@ impl Replay {
             complete: playback.standing == Standing::Complete,
             standing: playback.standing,
             touched,
-            missed: playback.untouched.into_values().sorted_unstable().collect(),
+            missed: playback.untouched.into_sorted(),
             end: playback.robot,
             surplus: playback.unflown.len(),
         }
+    }
+
+    /// The squares of the targets of `mission` that it touches, in that order.
+    pub fn order(&self, mission: &Mission) -> impl Iterator<Item = Square> {
+        self.touched.iter().map(|&target| mission.targets()[target])
     }
 }

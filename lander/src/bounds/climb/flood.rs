@@ -115,8 +115,9 @@ pub struct Flood<'a> {
     jumps: Jumps,
     index: FxHashMap<Strip, u32>,
     cells: Vec<Cell>,
-    /// By cell and stop.
+    /// By cell and place, for the first `kept` places.
     distances: Vec<u32>,
+    kept: usize,
     floods: u32,
     /// The states that have made the vertical part of a move, and those that have made all of it.
     lifted: Front<0>,
@@ -133,6 +134,9 @@ impl<'a> Flood<'a> {
     ) -> Result<Flood<'a>, Halt> {
         let (index, cells, distances) = Default::default();
         let (lifted, moved, memory) = (Front(Vec::new()), Front(Vec::new()), allowance.lend(0)?);
+        // A stop in order is the exit of one flood alone.
+        let stops = by_squares.stops();
+        let kept = if stops.unordered() > 0 { stops.places().len() } else { 0 };
         Ok(Flood {
             cave,
             by_squares,
@@ -140,6 +144,7 @@ impl<'a> Flood<'a> {
             index,
             cells,
             distances,
+            kept,
             floods: 0,
             lifted,
             moved,
@@ -254,9 +259,14 @@ impl<'a> Flood<'a> {
 
     /// Readies a cell for this flood.
     fn open(&mut self, cell: usize, crossing: &Crossing) {
-        let stops = self.by_squares.stops().squares();
-        let (distances, cell) = (&self.distances[cell * stops.len()..], &mut self.cells[cell]);
-        let by = |exit: &Exit| distances[exit.stop].saturating_add(exit.beyond);
+        let (by_squares, stops) = (self.by_squares, self.by_squares.stops().places());
+        let (kept, cell) =
+            (&self.distances[cell * self.kept..][..self.kept], &mut self.cells[cell]);
+        let by = |&Exit { stop, beyond }: &Exit| {
+            let steps =
+                kept.get(stop).copied().unwrap_or_else(|| distance(cell.strip, stop, by_squares));
+            steps.saturating_add(beyond)
+        };
         let rest = crossing.exits.iter().map(by).fold(UNREACHABLE, u32::min);
         let closing = (u32::from(crossing.most_steps) + 1).saturating_sub(rest);
         (cell.flood, cell.closing) = (self.floods, if cell.walls.open == 0 { 0 } else { closing });
@@ -286,18 +296,14 @@ impl<'a> Flood<'a> {
         if let Some(&cell) = self.index.get(&strip) {
             return Ok(cell);
         }
-        let (cell, stops) = (self.cells.len(), self.by_squares.stops().squares().len());
+        let cell = self.cells.len();
         if cell == self.cells.capacity() {
             let more = cell / 4 + 256;
             self.account(cell + more)?;
             self.cells.reserve_exact(more);
-            self.distances.reserve_exact(more * stops);
+            self.distances.reserve_exact(more * self.kept);
         }
-        self.distances.extend((0..stops).map(|stop| {
-            let distances =
-                strip.squares(SQUARE_PIXELS).map(|square| self.by_squares.distance(stop, square));
-            distances.fold(UNREACHABLE, u32::min)
-        }));
+        self.distances.extend((0..self.kept).map(|place| distance(strip, place, self.by_squares)));
         self.cells.push(Cell {
             strip,
             neighbours: [NO_CELL; _],
@@ -314,10 +320,16 @@ impl<'a> Flood<'a> {
     }
 
     fn account(&mut self, cells: usize) -> Result<(), Halt> {
-        let cell = size_of::<Cell>() + self.by_squares.stops().squares().len() * size_of::<u32>();
+        let cell = size_of::<Cell>() + self.kept * size_of::<u32>();
         // A front may double within a step.
         let fronts = 2 * (self.lifted.0.capacity() + self.moved.0.capacity());
         let fronts = fronts * size_of::<(u32, Lanes)>();
         self.memory.cover(cells * cell + map_bytes::<Strip, u32>(cells) + fronts)
     }
+}
+
+/// The least steps between `strip` and a touch of `place`.
+fn distance(strip: Strip, place: usize, by_squares: &StepBound) -> u32 {
+    let distances = strip.squares(SQUARE_PIXELS).map(|square| by_squares.distance(place, square));
+    distances.fold(UNREACHABLE, u32::min)
 }

@@ -66,8 +66,8 @@ impl<const COLUMNS: i32, const ROWS: i32> ClimbBound<COLUMNS, ROWS> {
         run: &Run,
     ) -> Result<Self, Halt> {
         let stops = by_squares.stops();
-        if most_steps == NEVER || !stops.are_in_any_order() {
-            return Err(Halt::Contract("the bound by climbs does not hold for this course"));
+        if most_steps == NEVER {
+            return Err(Halt::Contract("the bound by climbs cannot count so many steps"));
         }
         let allowance = Allowance::new(most_bytes, run);
         let passes = Passes::new(mission.cave(), by_squares, jumps, most_steps, &allowance, run);

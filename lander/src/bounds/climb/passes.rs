@@ -13,7 +13,7 @@ use super::flood::{Crossing, Flood, Reached, Seed};
 use super::jumps::Jumps;
 use crate::bounds::lanes::{HEIGHT, Lanes, Time};
 use crate::bounds::strip::Strip;
-use crate::bounds::{Exit, Legs, StepBound, Tours};
+use crate::bounds::{Approaches, Exit, Legs, StepBound, Tours};
 use crate::model::{Touched, UNREACHABLE};
 use crate::world::{Cave, Robot, SQUARE_PIXELS, Square};
 
@@ -63,17 +63,17 @@ impl<'a> Passes<'a> {
 
     /// The legs of a robot that may leave each stop at any speed.
     pub fn legs(&self) -> Result<Legs, Halt> {
-        let squares = self.by_squares.stops().squares();
-        let exits = &(0..squares.len()).map(|stop| Exit { stop, beyond: 0 }).collect_vec();
-        let legs = self.run.try_map(squares, 0, |&square| {
-            let seeds = touches_of(square);
+        let (stops, squares) = (self.by_squares.stops(), self.by_squares.stops().places());
+        let legs = self.run.try_map(&(0..squares.len()).collect_vec(), 0, |&from| {
+            let exits = &stops.after(from).map(|stop| Exit { stop, beyond: 0 }).collect_vec();
+            let seeds = touches_of(squares[from]);
             let (seeds, most_steps) = (&seeds.iter().collect_vec(), self.most_steps);
             let crossing = Crossing { time: Time::Forward, seeds, exits, most_steps };
-            let mut legs = vec![UNREACHABLE; squares.len()];
+            let mut legs = vec![UNREACHABLE; exits.len()];
             self.with_flood(|flood| {
                 flood.cross(&crossing, self.run, |reached| {
-                    for (stop, seed) in reached.touches(exits, squares) {
-                        legs[stop] = legs[stop].min(seed.steps.into());
+                    for (exit, seed) in reached.touches(exits, squares) {
+                        legs[exit] = legs[exit].min(seed.steps.into());
                     }
                     Ok(())
                 })
@@ -92,8 +92,8 @@ impl<'a> Passes<'a> {
         let (strip, mut lanes) = (Strip::holding(position, SQUARE_PIXELS), Lanes::EMPTY);
         *lanes.at_mut(velocity.y) = u64::MAX;
         let seed = Seed::new(0, strip, &lanes, strip.row(position));
-        let base = self.by_squares.stops().squares().len() - 1;
-        let mut gates = vec![self.gate(Touched::NONE, base, vec![seed])?];
+        let mut gates =
+            vec![self.gate(Touched::NONE, self.by_squares.stops().start(), vec![seed])?];
         let mut arrivals = Arrivals { entries: Vec::new(), memory: self.allowance.lend(0)? };
         while !gates.is_empty() {
             let len = arrivals.entries.len() + gates.len();
@@ -123,14 +123,18 @@ impl<'a> Passes<'a> {
         for (stop, touched) in stops.leading_to(stops.all()) {
             gates.push(self.gate(touched, stop, touches_of(stops.squares()[stop]))?);
         }
+        let approaches = || Approaches::new(self.by_squares.tours(), self.run);
+        let approaches = arrivals.is_none().then(approaches).transpose()?;
         let (fields, bytes_for) = (Mutex::new(Vec::new()), Field::<COLUMNS, ROWS>::bytes_for);
         while !gates.is_empty() {
             gates = self.cross_all(&gates, |flood, gates| {
                 let touched = gates[0].touched;
-                let exits = match arrivals {
-                    Some(arrivals) => arrivals.at(touched).collect_vec(),
-                    None => self.by_squares.tours().entries(touched).collect(),
-                };
+                let by_squares = approaches.iter().flat_map(|ways| ways.entries(touched));
+                let exits = arrivals
+                    .iter()
+                    .flat_map(|ways| ways.at(touched))
+                    .chain(by_squares)
+                    .collect_vec();
                 let (mut field, mut memory) = (Field::default(), self.allowance.lend(0)?);
                 let gates = self.cross(flood, Time::Backward, gates, &exits, |reached| {
                     field.record(reached);
@@ -179,7 +183,7 @@ impl<'a> Passes<'a> {
         let seeds = &seeds.sorted_by_key(|seed| seed.steps).collect_vec();
         let mut found = vec![Vec::new(); exits.len()];
         flood.cross(&Crossing { time, seeds, exits, most_steps }, self.run, |reached| {
-            for (exit, seed) in reached.touches(exits, stops.squares()) {
+            for (exit, seed) in reached.touches(exits, stops.places()) {
                 if exits[exit].beyond <= (most_steps - seed.steps).into() {
                     found[exit].push(seed);
                 }

@@ -2,7 +2,7 @@
 //!
 //! A leg may begin at any velocity. So that this is no gift, it buys the [`worth`] of its first
 //! velocity and sells that of its last. It also pays for the height that it loses, which makes the
-//! table nearly symmetric. Both cancel round a tour, whatever their prices.
+//! table nearly symmetric. Both cancel from leg to leg, whatever their prices.
 //!
 //! Only the legs to near stops are flown. The others are bounded by their length, and so is the rest
 //! of a leg, to drop the robots that can bring no near stop below what is known.
@@ -13,7 +13,7 @@ use itertools::{Itertools, iproduct};
 
 use super::flood::{Flood, Robots, Watcher};
 use super::gears::{Gear, Gearbox, credit};
-use super::length::{Lengths, PIXELS_PER_FUEL, Surplus, whole_fuel};
+use super::length::{Lengths, PIXELS_PER_FUEL, Surplus, most_fall, whole_fuel};
 use crate::bounds::Gaps;
 use crate::bounds::lanes::{Lanes, lane, speeds};
 use crate::bounds::strip::{REACH, Strip, Touches};
@@ -35,15 +35,15 @@ pub fn by_legs(
     let mut table = Table::by_length(gaps, gearbox);
     let bytes_each = Flood::bytes_for(squares_from_stop(mission, near), gearbox);
     table.flown = run.try_map(&stops, bytes_each, |&from| table.fly(from, near, mission, run))?;
-    let tour = engine::tour::lower_bound(&table, run)? as i64 - OFFSET * stops.len() as i64;
-    // The flight gets its first velocity for nothing.
+    let tour = gaps.least_cost(&table, run)? as i64 - OFFSET * gaps.legs() as i64;
+    // The flight gets its first velocity for nothing, and any height that it does not regain.
     let at_rest = worth(&gearbox.gears[gearbox.neutral()], 0);
-    Ok(whole_fuel(tour - in_pixels(at_rest)))
+    Ok(whole_fuel(tour - in_pixels(at_rest) - most_fall(mission)))
 }
 
 /// About how many open squares the legs from one stop cover, where the stops are spread evenly.
 pub fn squares_from_stop(mission: &Mission, near: usize) -> usize {
-    let (squares, targets) = (mission.cave().open_squares(), mission.targets().len());
+    let (squares, targets) = (mission.cave().open_squares(), mission.choices());
     if targets <= near { squares } else { 3 * squares / targets.max(3) }
 }
 

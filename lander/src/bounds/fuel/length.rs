@@ -15,7 +15,7 @@ use engine::{Cost, Halt, Run};
 use crate::bounds::Gaps;
 use crate::bounds::lanes::lane;
 use crate::bounds::strip::REACH;
-use crate::world::{Jets, Robot, SQUARE_PIXELS, Square, Velocity};
+use crate::world::{Jets, Mission, Robot, SQUARE_PIXELS, Square, Velocity};
 
 /// The most toll that a unit of fuel pays for in the long run.
 pub const PIXELS_PER_FUEL: i64 = 40;
@@ -34,10 +34,10 @@ pub fn between(from: Robot, to: Robot, moves: u32) -> u32 {
     whole_fuel(length + i64::from(climb) + surplus.from(from.velocity)) as u32
 }
 
-/// For each vertical speed, the least fuel from anywhere in `square` to a touch of `home`, if
+/// For each vertical speed, the least fuel from anywhere in `square` to a touch of `end` or of a higher square, if
 /// so many `legs` take so many `moves` in all.
 #[inline]
-pub fn to_go(square: Square, home: Square, moves: u32, legs: u32) -> [u32; Velocity::SPAN] {
+pub fn to_go(square: Square, end: Square, moves: u32, legs: u32) -> [u32; Velocity::SPAN] {
     static BY_SPEED: LazyLock<[i64; Velocity::SPAN]> = LazyLock::new(|| {
         let mut least = [i64::MAX; _];
         for velocity in (0..Velocity::COUNT).map(Velocity::from_index) {
@@ -47,23 +47,33 @@ pub fn to_go(square: Square, home: Square, moves: u32, legs: u32) -> [u32; Veloc
         least
     });
     let length = least_length(moves.into()) + (i64::from(legs) - 1) * least_length(0);
-    let toll = length.max(0) + i64::from(square.corner().y - home.corner().y - REACH);
+    let toll = length.max(0) + i64::from(square.corner().y - end.corner().y - REACH);
     BY_SPEED.map(|surplus| whole_fuel(toll + surplus) as u32)
 }
 
 /// No flight burns less, if it takes so many `moves` from the base to touch some target.
-pub fn there_and_back(moves: u32) -> u64 {
-    round_trip(2 * least_length(moves.into()))
+pub fn by_farthest(mission: &Mission, moves: u32) -> u64 {
+    let ways = 1 + i64::from(mission.home().is_some());
+    of_length(mission, ways * least_length(moves.into()))
 }
 
-/// No flight burns less, by the shortest tour that there could be. The `gaps` must cut corners.
-pub fn by_length(gaps: &Gaps, run: &Run) -> Result<u64, Halt> {
-    Ok(round_trip(engine::tour::lower_bound(&Lengths(gaps), run)? as i64))
+/// No flight burns less, by the shortest way that there could be. The `gaps` must cut corners.
+pub fn by_length(mission: &Mission, gaps: &Gaps, run: &Run) -> Result<u64, Halt> {
+    Ok(of_length(mission, gaps.least_cost(&Lengths(gaps), run)? as i64))
 }
 
-fn round_trip(length: i64) -> u64 {
-    // The last touch may be below the start.
-    whole_fuel(length - i64::from(REACH) + TO_ANY_VELOCITY.from(Velocity::ZERO))
+fn of_length(mission: &Mission, length: i64) -> u64 {
+    // The last touch may be below its stop.
+    whole_fuel(
+        length - most_fall(mission) - i64::from(REACH) + TO_ANY_VELOCITY.from(Velocity::ZERO),
+    )
+}
+
+/// The most pixels by which the last stop of a flight can lie below the base.
+pub fn most_fall(mission: &Mission) -> i64 {
+    let ends = mission.targets().iter().rev().take(mission.choices());
+    let lowest = mission.home().or_else(|| ends.copied().max_by_key(|end| end.y));
+    lowest.map_or(0, |end| (end.corner().y - mission.base().corner().y).into())
 }
 
 /// The least pixels between the touches of two stops.

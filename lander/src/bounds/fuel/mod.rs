@@ -2,7 +2,7 @@
 //!
 //! | Bound | Knows | For |
 //! | --- | --- | --- |
-//! | [`there_and_back`], [`by_length`], [`between`] | how long the way is | any mission; windows |
+//! | [`by_farthest`], [`by_length`], [`between`] | how long the way is | any mission; windows |
 //! | [`by_sets`] | an easier robot's whole flight | a few targets in a small cave |
 //! | [`by_legs`] | its legs between near stops | more targets, and larger caves |
 
@@ -17,5 +17,5 @@ pub use choice::Choice;
 pub use flood::{Flood, Robots, Watcher};
 pub use gears::Gearbox;
 pub use legs::by_legs;
-pub use length::{between, by_length, there_and_back, to_go};
+pub use length::{between, by_farthest, by_length, to_go};
 pub use sets::by_sets;

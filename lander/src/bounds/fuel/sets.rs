@@ -13,6 +13,7 @@ use super::gears::Gearbox;
 use crate::bounds::Gaps;
 use crate::bounds::lanes::Lanes;
 use crate::bounds::strip::{Strip, Touches};
+use crate::model::{Stops, Touched};
 use crate::world::{Mission, Square};
 
 /// The touches of a stop are told apart up to this much fuel above the first. Dearer ones, which
@@ -20,32 +21,35 @@ use crate::world::{Mission, Square};
 const SPREAD: u32 = 12;
 const UNTOUCHED: u32 = u32::MAX;
 
-/// No flight that touches `targets` and then the base burns less.
+/// No flight burns less, even if `mission` had just these `targets`.
 pub fn by_sets(
     mission: &Mission,
     targets: &[Square],
     gearbox: &Gearbox,
     run: &Run,
 ) -> Result<u64, Halt> {
+    let stops = &Stops::among(mission, targets).ok_or(Halt::StateLimit)?;
     let bytes_each = Flood::bytes_for(mission.cave().open_squares(), gearbox);
-    // What the floods of the sets of one size have found.
-    let mut found: Vec<Arrivals> = Vec::new();
-    for size in 0..=targets.len() {
-        let flood = |awaited: &Vec<Square>| {
-            let before = found.iter().filter_map(|arrivals| arrivals.leaving(awaited));
-            let mut seeds = before.flatten().copied().collect_vec();
-            seeds.extend((size == 0).then(|| Robots::at_start(mission, gearbox)));
-            let stops = if awaited.is_empty() { vec![mission.base()] } else { awaited.clone() };
-            Arrivals::at(stops, seeds, mission, gearbox, run)
+    // The sets of one size, and what the floods of those before them have found.
+    let (mut sets, mut found) = (vec![Touched::NONE], Vec::<Arrivals>::new());
+    while sets != [stops.all()] {
+        let flood = |&touched: &Touched| {
+            let mut seeds =
+                found.iter().flat_map(|before| before.leading_to(touched)).copied().collect_vec();
+            seeds.extend((touched == Touched::NONE).then(|| Robots::at_start(mission, gearbox)));
+            let (squares, next) =
+                stops.awaited(touched).map(|(stop, next)| (stops.squares()[stop], next)).unzip();
+            Arrivals::at((squares, next), seeds, mission, gearbox, run)
         };
-        let awaited = targets.iter().copied().combinations(targets.len() - size).collect_vec();
-        found = run.try_map(&awaited, bytes_each, flood)?;
+        found = run.try_map(&sets, bytes_each, flood)?;
+        sets = found.iter().flat_map(|arrivals| &arrivals.next).copied().unique().collect();
     }
-    let first_home = found.iter().flat_map(|arrivals| arrivals.by_stop.iter().flatten()).next();
-    Ok(first_home.map_or(0, |robots| robots.fuel.into()))
+    let at_end = found.iter().flat_map(|arrivals| arrivals.leading_to(stops.all()));
+    Ok(at_end.map(|robots| robots.fuel.into()).min().unwrap_or(0))
 }
 
 /// So many targets that a tour of them is long: each adds the most to that of those before it.
+/// They keep the order that they have in the mission.
 pub fn far_apart(gaps: &Gaps, count: usize) -> Vec<Square> {
     let gap = |from, to| if from == to { 0 } else { gaps.cost(from, to) as i64 };
     let mut tour = vec![0, 0];
@@ -60,12 +64,13 @@ pub fn far_apart(gaps: &Gaps, count: usize) -> Vec<Square> {
             tour.insert(place, stop);
         }
     }
-    tour.into_iter().filter(|&stop| stop != 0).map(|stop| gaps.square(stop)).collect()
+    tour.into_iter().filter(|&stop| stop != 0).sorted().map(|stop| gaps.square(stop)).collect()
 }
 
 /// The robots that touch each of some stops, by rising fuel.
 struct Arrivals {
-    stops: Vec<Square>,
+    /// What each touch leads to.
+    next: Vec<Touched>,
     touches: Touches,
     by_stop: Vec<Vec<Robots>>,
     _memory: Reservation,
@@ -73,7 +78,7 @@ struct Arrivals {
 
 impl Arrivals {
     fn at(
-        stops: Vec<Square>,
+        (stops, next): (Vec<Square>, Vec<Touched>),
         seeds: Vec<Robots>,
         mission: &Mission,
         gearbox: &Gearbox,
@@ -87,12 +92,12 @@ impl Arrivals {
             _memory: run.budget().reserve(bytes)?,
             touches: Touches::of(stops.iter().copied(), gearbox.cell_width),
             by_stop: stops.iter().map(|stop| Vec::with_capacity(most(stop))).collect(),
-            stops,
+            next,
         };
         while !flood.is_over() && arrivals.by_stop.iter().any(|known| flood.fuel < limit(known)) {
             flood.rise(&mut arrivals, run)?;
         }
-        for (known, stop) in arrivals.by_stop.iter_mut().zip(&arrivals.stops) {
+        for (known, stop) in arrivals.by_stop.iter_mut().zip(&stops) {
             let fuel = limit(known);
             let all =
                 iproduct!(strips(stop), 0..gearbox.gears.len()).map(|((strip, rows), gear)| {
@@ -103,10 +108,9 @@ impl Arrivals {
         Ok(arrivals)
     }
 
-    /// The robots whose touch leaves just the `awaited` stops, which are one fewer.
-    fn leaving(&self, awaited: &[Square]) -> Option<&[Robots]> {
-        let touched = self.stops.iter().positions(|stop| !awaited.contains(stop));
-        Some(&self.by_stop[touched.exactly_one().ok()?])
+    /// The robots whose touch makes up `touched`.
+    fn leading_to(&self, touched: Touched) -> &[Robots] {
+        self.next.iter().position(|&next| next == touched).map_or(&[], |stop| &self.by_stop[stop])
     }
 }
 

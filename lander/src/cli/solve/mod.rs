@@ -160,7 +160,7 @@ impl Solve {
         drop(lock);
         let kept = flight_file.map(|file| file.finish(&record));
         refusal.into_inner().map_or(Ok(()), Err)?;
-        let report = Report::new(plan, &record, run, ended.err());
+        let report = Report::new(mission, plan, &record, run, ended.err());
         if self.json {
             output::json(&report)?;
         } else if let (Some(jets), None | Some(Ok(false) | Err(_))) = (&report.jets, &kept) {

@@ -5,18 +5,19 @@ use bytesize::ByteSize;
 use engine::{Halt, Run};
 use indicatif::HumanCount;
 use lander::plan::{Method, NoFlight, Plan, Record, Store};
-use lander::world::{Score, Weights};
+use lander::world::{Mission, Replay, Score, Weights};
 use serde::Serialize;
 
 use crate::cli::system::machine::{cpu_time, peak_memory};
 use crate::cli::wording::{self, counted};
-use crate::cli::{Failure, Status};
+use crate::cli::{Failure, Status, output};
 
 #[derive(Serialize)]
 pub struct Report {
     status: Verdict,
     stop_reason: StopReason,
     pub jets: Option<String>,
+    order: Option<Vec<[i32; 2]>>,
     steps: Option<u64>,
     fuel: Option<u64>,
     wall_hits: Option<u64>,
@@ -81,7 +82,13 @@ impl StopReason {
 }
 
 impl Report {
-    pub fn new(plan: &Plan, record: &Record, run: &Run, halt: Option<Halt>) -> Report {
+    pub fn new(
+        mission: &Mission,
+        plan: &Plan,
+        record: &Record,
+        run: &Run,
+        halt: Option<Halt>,
+    ) -> Report {
         let (best, progress, spill) = (record.best(), run.progress(), run.budget().spill_stats());
         let score = best.as_ref().map(|best| best.score);
         let status = match (&best, record.no_flight()) {
@@ -96,7 +103,8 @@ impl Report {
         Report {
             status,
             stop_reason: StopReason::of(halt.as_ref()),
-            jets: best.map(|best| best.flight.to_string()),
+            jets: best.as_ref().map(|best| best.flight.to_string()),
+            order: best.map(|best| output::pairs(Replay::of(mission, &best.flight).order(mission))),
             steps: score.map(|score| score.steps),
             fuel: score.map(|score| score.fuel),
             wall_hits: score.map(|score| score.wall_hits),

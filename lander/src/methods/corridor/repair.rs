@@ -9,7 +9,7 @@ use crate::bounds::Corners;
 use crate::methods::Task;
 use crate::methods::task::Flown;
 use crate::model::{Course, Stage, Stages};
-use crate::world::{Flight, Jets, Robot, Square, Weights};
+use crate::world::{Flight, Jets, Mission, Robot, Square, Weights};
 
 /// The width to which a crowded beam may narrow, as for fewest steps.
 const LEAST_WIDTH: u32 = 2;
@@ -75,7 +75,7 @@ fn shortcut(
     window: &[Moment],
     effort: Effort,
 ) -> Result<Option<Shortcut<Moment>>, Halt> {
-    let course = course_of(window, whole, task.mission.base());
+    let course = course_of(window, whole, task.mission);
     let hits = cost_of(&Course { weights: Weights::WALLS, ..course.clone() }, window);
     let is_done_with_hits = hits == 0 && are_hits_prohibitive(course.weights);
     let mut best: Option<Vec<Moment>> = None;
@@ -107,10 +107,11 @@ fn shortcut(
 }
 
 /// From the window's first robot, by its stops, to its last robot or to the end of the mission.
-fn course_of<'a>(window: &[Moment], whole: &Course<'a>, base: Square) -> Course<'a> {
+fn course_of<'a>(window: &[Moment], whole: &Course<'a>, mission: &Mission) -> Course<'a> {
     let (first, last) = (&window[0], &window[window.len() - 1]);
     let mut stops: Vec<Square> = window[1..].iter().flat_map(|at| &at.touched).copied().collect();
-    let unordered = stops.iter().filter(|&&stop| stop != base).count();
+    let is_unordered = |&&stop: &&Square| stop != mission.base() && !mission.itinerary().in_order;
+    let unordered = stops.iter().filter(is_unordered).count();
     let end = (!last.is_last).then_some(last.robot);
     // This one shows the beam the way.
     stops.extend(end.map(|end| end.position.square()));

@@ -33,7 +33,7 @@ pub fn prove(
     context: &Context<impl Solution>,
 ) -> Result<Result<Vec<Jets>, NoFlight>, Halt> {
     let Task { mission, weights, run, .. } = *task;
-    if mission.targets().len() > most_targets(store, weights) {
+    if mission.choices() > most_targets(store, weights) {
         return Err(Halt::StateLimit);
     }
     let stops = Stops::of(mission).ok_or(Halt::StateLimit)?;
@@ -46,7 +46,7 @@ pub fn prove(
     let known_cost = known.map(|score| weights.of(score));
     let most_steps = known_cost.and_then(|cost| RowClimbs::most_steps(weights, cost));
     let whole = || {
-        let stages = Stages::any_order(mission).ok_or(Halt::StateLimit);
+        let stages = Stages::of(mission).ok_or(Halt::StateLimit);
         stages.map(|stages| Course::new(mission, stages, weights))
     };
     let jets = match (store, bound, most_steps.filter(|_| packs_by_climbs(mission, weights))) {

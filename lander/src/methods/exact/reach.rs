@@ -6,7 +6,7 @@
 use engine::{Halt, Run};
 use itertools::Itertools;
 
-use crate::bounds::{Exit, Legs, StepBound, Tours, tour_by_climbs};
+use crate::bounds::{Approaches, Exit, StepBound, Tours, tour_by_climbs};
 use crate::model::{Stage, Stages, Stops, Touched, UNREACHABLE};
 use crate::wave::Tile;
 use crate::world::{Cave, Mission};
@@ -40,7 +40,7 @@ impl Reach {
     /// All of every stage that there can be.
     pub fn whole(mission: &Mission) -> Reach {
         let (cave, open) = (mission.cave(), mission.cave().open_squares() as u64);
-        let stages = Stages::any_order(mission).map_or(u16::MAX, |stages| stages.done().0).into();
+        let stages = Stages::of(mission).map_or(u16::MAX, |stages| stages.done().0).into();
         let (tiles, squares) = (Tile::count_in(cave).min(open) * stages, (open * stages) as f64);
         Reach { stages, tiles, live_tiles: tiles, squares, full_squares: squares }
     }
@@ -73,8 +73,10 @@ pub struct Pace {
 pub struct Ways<'a> {
     cave: &'a Cave,
     by_squares: &'a StepBound,
-    /// To the end and to the start, if they are by better legs than those of `by_squares`.
-    better: Option<[Tours; 2]>,
+    /// Tours by better legs than those of `by_squares`.
+    better: Option<&'a Tours>,
+    to_end: &'a Tours,
+    to_start: Approaches<'a>,
 }
 
 /// The ways into a set of stops, and out of it.
@@ -84,23 +86,22 @@ impl<'a> Ways<'a> {
     pub fn new(
         cave: &'a Cave,
         by_squares: &'a StepBound,
-        legs: Option<Legs>,
+        better: Option<&'a Tours>,
         run: &Run,
     ) -> Result<Ways<'a>, Halt> {
-        let tours = |legs| Tours::new(by_squares.stops(), legs, run);
-        let both = |legs: Legs| Ok::<_, Halt>([tours(legs.clone())?, tours(legs.reversed())?]);
-        Ok(Ways { cave, by_squares, better: legs.map(both).transpose()? })
+        let to_end = better.unwrap_or(by_squares.tours());
+        Ok(Ways { cave, by_squares, better, to_end, to_start: Approaches::new(to_end, run)? })
     }
 
     /// The steps of the shortest tour, if there is one.
     pub fn shortest(&self) -> Option<f64> {
-        shortest(self.tours()[0])
+        shortest(self.to_end)
     }
 
     /// The steps of the shortest tour by climbs, or `limit` if they are more. It is `None` without
     /// better legs, where it would take too long.
     pub fn by_climbs(&self, mission: &Mission, limit: f64, run: &Run) -> Result<Option<f64>, Halt> {
-        let Some([tours, _]) = &self.better else { return Ok(None) };
+        let Some(tours) = self.better else { return Ok(None) };
         // The work grows steeply with the steps that are allowed.
         let rise = mission.targets().len() / 3 + tours.shortest() as usize / 200;
         for most_steps in (tours.shortest()..limit as u32).step_by(rise.max(1)) {
@@ -114,7 +115,7 @@ impl<'a> Ways<'a> {
 
     /// The sets of stops on the tours that are at most so many `steps` longer than the shortest.
     pub fn sets_near_shortest(&self, steps: u32) -> usize {
-        let limit = f64::from(self.tours()[0].shortest()) + f64::from(steps);
+        let limit = f64::from(self.to_end.shortest()) + f64::from(steps);
         let is_entered =
             |&set: &Touched| self.is_entered(set, Pace { so_far: 1.0, to_go: 1.0, limit });
         (0..self.by_squares.stops().all().0).map(Touched).filter(is_entered).count()
@@ -145,7 +146,7 @@ impl<'a> Ways<'a> {
                 continue;
             }
             distances.clear();
-            distances.extend((0..self.by_squares.stops().squares().len()).map(|stop| {
+            distances.extend((0..self.by_squares.stops().places().len()).map(|stop| {
                 let steps = open().map(|square| self.by_squares.distance(stop, square));
                 f64::from(steps.fold(UNREACHABLE, u32::min)) * stretch
             }));
@@ -174,19 +175,13 @@ impl<'a> Ways<'a> {
         Ok(Reach { stages, tiles, live_tiles, squares, full_squares })
     }
 
-    fn tours(&self) -> [&Tours; 2] {
-        self.better.as_ref().map_or([self.by_squares.tours(); 2], |tours| tours.each_ref())
-    }
-
     fn passage(&self, touched: Touched) -> Passage {
-        let [to_end, to_start] = self.tours();
-        Passage([to_start.entries(touched).collect(), to_end.exits(touched).collect()])
+        Passage([self.to_start.entries(touched).collect(), self.to_end.exits(touched).collect()])
     }
 
     fn is_entered(&self, touched: Touched, pace: Pace) -> bool {
-        let [to_end, to_start] = self.tours();
-        let rest = |from: usize| f64::from(to_end.after(touched, from));
-        to_start.entries(touched).any(|Exit { stop, beyond }| {
+        let rest = |from: usize| f64::from(self.to_end.after(touched, from));
+        self.to_start.entries(touched).any(|Exit { stop, beyond }| {
             let so_far = f64::from(beyond) * pace.so_far;
             so_far + rest(stop) * pace.to_go <= pace.limit
         })

@@ -9,11 +9,10 @@ const CLIMB_TABLE_WORK: u64 = 100_000;
 
 /// The open squares times the sets of targets.
 pub fn work(mission: &Mission) -> u64 {
-    let sets = 2_u64.saturating_pow(mission.targets().len() as u32);
-    sets.saturating_mul(mission.cave().open_squares() as u64)
+    Stops::sets_in(mission).saturating_mul(mission.cave().open_squares() as u64)
 }
 
-/// The most targets in a proof on `store`. Only the wave can leave sets of them without a stage, and
+/// The most targets in any order in a proof on `store`. Only the wave can leave sets of them without a stage, and
 /// only a price on steps rules any out.
 pub fn most_targets(store: Store, weights: Weights) -> usize {
     let rules_out_sets = matches!(store, Store::Bits | Store::Auto) && weights.step() > 0;

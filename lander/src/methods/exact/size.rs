@@ -9,7 +9,7 @@ use engine::store::HashStore;
 use engine::{Cost, Halt};
 
 use super::reach::{Pace, Reach, Ways};
-use super::scope::{bounds_steps, most_targets, packs_by_climbs};
+use super::scope::{bounds_steps, most_targets, packs_by_climbs, work};
 use super::waves::guiding_legs;
 use crate::bounds::{Distances, RowClimbs, StepBound, Tours};
 use crate::methods::{Ranking, Store, Task};
@@ -69,6 +69,8 @@ struct Proof<'a> {
     scan: (Cost, [i32; 2]),
     /// Without wall hits, positions and speeds across stay even.
     shuns_walls: bool,
+    /// The distances of its bound by squares.
+    distance_bytes: u64,
     /// The tiles for which a bound by climbs is counted.
     climbed_tiles: u64,
     /// Those that its pass from the start floods, if it has one.
@@ -80,7 +82,7 @@ impl Size {
     /// [`Halt::StateLimit`] if there can be no such proof, or if it is too large to count.
     pub fn of(task: &Task, store: Store, known: Option<Score>) -> Result<Size, Halt> {
         let Task { mission, weights, run, .. } = *task;
-        let (cave, targets) = (mission.cave(), mission.targets().len());
+        let (cave, targets) = (mission.cave(), mission.choices());
         let is_wave = matches!(store, Store::Bits | Store::Auto);
         let climbs = is_wave || store == Store::Packed && packs_by_climbs(mission, weights);
         let most_steps = known.and_then(|known| RowClimbs::most_steps(weights, weights.of(known)));
@@ -91,7 +93,8 @@ impl Size {
         let by_squares = StepBound::through(&stops, cave, run)?;
         let flooded = climbed_steps.filter(|_| cave.open_squares() * targets <= MOST_FLOODED);
         let legs = flooded.map_or(Ok(None), |steps| guiding_legs(task, &by_squares, steps))?;
-        let ways = Ways::new(cave, &by_squares, legs, run)?;
+        let better = legs.map(|legs| Tours::new(&stops, legs, run)).transpose()?;
+        let ways = Ways::new(cave, &by_squares, better.as_ref(), run)?;
         let Some(shortest) = ways.shortest() else { return Ok(Size::default()) };
 
         // Among crowded targets nearly every order ties, and the count would be as slow as a proof.
@@ -136,6 +139,7 @@ impl Size {
             weights,
             scan: ranking.map_or((Cost::MAX, Setting::ALL_ROWS), |by| (by.limit, by.rows)),
             shuns_walls: mission.rules() == Rules::Safe || known.is_some_and(is_wall_dear),
+            distance_bytes: by_squares.distance_bytes() as u64,
             climbed_tiles: tiles(climbed_steps.is_some(), to_go)?,
             flooded_tiles: tiles(by_climbs.is_some(), by_legs)?,
         };
@@ -145,15 +149,24 @@ impl Size {
     /// The memory that [`Size::of`] needs.
     pub fn bytes_to_count(mission: &Mission) -> u64 {
         let tours = Stops::of(mission).map_or(0, |stops| Tours::bytes_for(&stops) as u64);
-        (mission.targets().len() as u64 + 1) * distances_bytes(mission.cave()) + 2 * tours
+        most_distance_bytes(mission) + 2 * tours
     }
 
     /// The most that a proof can take, if a scan's limit is `scan_limit`. It looks at no square.
     pub fn most(mission: &Mission, store: Store, weights: Weights, scan_limit: Cost) -> Size {
         let (whole, scan) = (Reach::whole(mission), (scan_limit, Setting::ALL_ROWS));
         let climbed_tiles = if weights.step() > 0 { whole.tiles } else { 0 };
-        Proof { mission, store, weights, scan, shuns_walls: false, climbed_tiles, flooded_tiles: 0 }
-            .size(whole)
+        Proof {
+            mission,
+            store,
+            weights,
+            scan,
+            shuns_walls: false,
+            distance_bytes: most_distance_bytes(mission),
+            climbed_tiles,
+            flooded_tiles: 0,
+        }
+        .size(whole)
     }
 }
 
@@ -213,7 +226,7 @@ impl Proof<'_> {
     }
 
     fn scan_index(&self, size: &scan::Size, Reach { stages, tiles, .. }: Reach) -> u64 {
-        let (cave, stops) = (self.mission.cave(), self.mission.targets().len() as u64 + 1);
+        let (cave, stops) = (self.mission.cave(), self.mission.choices() as u64 + 1);
         let whole = scan::Size::of(cave, Setting::ALL_ROWS, self.scan.0);
         // A tile has the area of about five squares, and a block may be entered in only half of its own.
         let blocks = (tiles * 10).saturating_mul(whole.blocks) / cave.open_squares() as u64 + 64;
@@ -225,19 +238,19 @@ impl Proof<'_> {
     /// The bytes for the bounds that the proof needs, and for those that it can do without.
     fn bound_bytes(&self) -> (u64, u64) {
         let Proof { mission, weights, climbed_tiles, .. } = *self;
-        let (cave, Some(stops)) = (mission.cave(), Stops::of(mission)) else { return (0, 0) };
+        let Some(stops) = Stops::of(mission) else { return (0, 0) };
         let tours = Tours::bytes_for(&stops) as u64;
-        let by_squares = stops.squares().len() as u64 * distances_bytes(cave) + tours;
+        let by_squares = self.distance_bytes + tours;
         let by_tiles = TileClimbs::bytes_for(climbed_tiles);
         match self.store {
             _ if !bounds_steps(self.store, weights) => (0, 0),
             Store::Packed if packs_by_climbs(mission, weights) => {
                 // A tile has about 50 rows of squares, and a map that grows needs twice the room.
-                let rows = (cave.open_squares() as u64 * 10) << mission.targets().len();
+                let rows = 10 * work(mission);
                 (by_squares + 2 * RowClimbs::bytes_for(rows.min(100 * climbed_tiles)), 0)
             }
             Store::Packed | Store::Hash | Store::Scan => (by_squares, 0),
-            _ if Stages::any_order(mission).is_some() => (by_squares, by_tiles),
+            _ if Stages::of(mission).is_some() => (by_squares, by_tiles),
             _ => (by_squares + 2 * tours + MARGIN * by_tiles, 0),
         }
     }
@@ -251,6 +264,11 @@ impl Proof<'_> {
 /// The index of a tile's batches in the frontier, which wait for each cost that a step can have.
 pub fn frontier_bytes(weights: Weights) -> u64 {
     1_200 * if weights.fuel() > 0 { 3 } else { 1 } * if weights.wall() > 0 { 2 } else { 1 }
+}
+
+/// A field of distances for the base and for each target.
+fn most_distance_bytes(mission: &Mission) -> u64 {
+    (mission.targets().len() as u64 + 1) * distances_bytes(mission.cave())
 }
 
 /// One field of distances.

@@ -12,7 +12,7 @@ use crate::model::{Course, Stages};
 use crate::wave::{Pruning, TileClimbs, Wave};
 use crate::world::Jets;
 
-/// With fewer targets, a pass from the start takes the bound by climbs longer than it saves.
+/// With fewer targets to choose among, a pass from the start takes the bound by climbs longer than it saves.
 const MANY_TARGETS: usize = 6;
 
 /// Trial limits lie apart by the known cost over this, which makes each about four times the work.
@@ -26,7 +26,7 @@ pub fn pruned(
     context: &Context<impl Solution>,
 ) -> Result<Option<Vec<Jets>>, Halt> {
     let Task { mission, weights, run, .. } = *task;
-    let Some(stages) = Stages::any_order(mission) else {
+    let Some(stages) = Stages::of(mission) else {
         return by_rising_limits(task, &by_squares, known_cost, context);
     };
     let sharpen = |most_steps| {
@@ -81,7 +81,7 @@ pub fn guiding_legs(
     most_steps: u16,
 ) -> Result<Option<Legs>, Halt> {
     let legs = || legs_by_climbs(task.mission.cave(), by_squares, most_steps, task.run);
-    (task.mission.targets().len() >= MANY_TARGETS).then(legs).transpose()
+    (task.mission.choices() >= MANY_TARGETS).then(legs).transpose()
 }
 
 fn tours_by_climbs(

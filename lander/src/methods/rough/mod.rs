@@ -3,12 +3,13 @@
 mod greedy;
 
 use engine::Halt;
+use rustc_hash::FxHashMap;
 
 use self::greedy::Greed;
 use super::{NoFlight, Task, corridor};
 use crate::bounds::{Corners, Guide};
 use crate::model::{Course, Stage, Stages};
-use crate::world::{Jets, Robot};
+use crate::world::{Jets, Robot, Square};
 
 /// How far the robot may overshoot a leg's start, in squares.
 const MARGIN: u32 = 16;
@@ -34,13 +35,16 @@ pub fn fly(task: &Task, order: &[usize]) -> Result<Rough, Halt> {
     let stops = course.stages.stops();
     let (mut robot, mut jets, mut departures) = (course.start, Vec::new(), Vec::new());
     let mut is_touched = vec![false; order.len()];
+    // These count whenever they are touched, in passing too.
+    let unordered = task.mission.targets().iter().filter(|_| task.mission.choices() > 1);
+    let unordered: FxHashMap<Square, usize> = unordered.copied().zip(0..).collect();
     for leg in 0..stops.len() {
-        if order.get(leg).is_some_and(|&target| is_touched[target]) {
+        let lands = leg + 1 == stops.len() && course.stages.landing().is_some();
+        if !lands && order.get(leg).is_some_and(|&target| is_touched[target]) {
             continue;
         }
         let mut departure = Departure { leg, robot, steps_before: jets.len() };
         let from = |departure: Departure| {
-            let lands = leg + 1 == stops.len() && course.stages.landing().is_some();
             let stages = Stages::in_order(stops[departure.leg..=leg].to_vec()).then_landing(lands);
             Course { start: departure.robot, stages, ..course }
         };
@@ -66,8 +70,8 @@ pub fn fly(task: &Task, order: &[usize]) -> Result<Rough, Halt> {
         for setting in new_jets.into_iter().flatten() {
             robot = robot.step(setting, course.cave).robot;
             let squares = robot.position.touched_squares();
-            let targets = squares.filter_map(|square| task.mission.target_at(square));
-            targets.for_each(|target| is_touched[target] = true);
+            let targets = squares.filter_map(|square| unordered.get(&square));
+            targets.for_each(|&target| is_touched[target] = true);
             jets.push(setting);
         }
     }
@@ -96,7 +100,11 @@ fn fly_leg(task: &Task, course: &Course) -> Result<Option<Vec<Jets>>, Halt> {
 
 /// Tries each of `targets` alone, the last first, for one that has no flight.
 fn rule_out(task: &Task, targets: &[usize]) -> Result<Option<NoFlight>, Halt> {
-    for &target in targets.iter().rev() {
+    for &target in targets
+        .iter()
+        .rev()
+        .filter(|&&target| task.mission.targets()[target] != task.mission.base())
+    {
         if corridor::any_flight(task, &task.course(&[target]), MARGIN)?.is_none() {
             return Ok(Some(NoFlight::Target(task.mission.targets()[target])));
         }

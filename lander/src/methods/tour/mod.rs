@@ -4,7 +4,7 @@ mod table;
 
 use std::sync::OnceLock;
 
-use engine::tour::{Annealing, CostTable, Tour, anneal};
+use engine::tour::{Annealing, CostTable, Tour, anneal, anneal_path};
 use engine::{Cost, Halt};
 use itertools::Itertools;
 
@@ -29,10 +29,7 @@ pub struct Orders(OnceLock<Gaps>);
 impl Orders {
     /// A quick order, by distance alone.
     pub fn estimate(&self, task: &Task) -> Result<Vec<usize>, Halt> {
-        if task.mission.targets().len() == 1 {
-            return Ok(vec![0]);
-        }
-        self.quick_tour(task).map(|tour| targets_of(&tour))
+        only_order(task).map_or_else(|| self.quick_tour(task).map(|tour| targets_of(&tour)), Ok)
     }
 
     /// The length of that order, in squares.
@@ -43,12 +40,12 @@ impl Orders {
     fn quick_tour(&self, task: &Task) -> Result<Tour, Halt> {
         let (seed, effort) = (task.options.seed, effort(task) / 10);
         let settings = Annealing { seed, effort, ..Annealing::default() };
-        Ok(anneal(self.gaps(task)?, &settings, task.run)?.swap_remove(0))
+        annealed(task, self.gaps(task)?, &settings)
     }
 
     /// Flies the near pairs.
     pub fn measure_legs(&self, task: &Task) -> Result<Vec<Leg>, Halt> {
-        if task.mission.targets().len() <= 2 {
+        if task.mission.choices() <= 2 {
             return Ok(Vec::new());
         }
         let gaps = self.gaps(task)?;
@@ -70,15 +67,15 @@ impl Orders {
     /// and flies them both ways in a narrow beam. That counts what the table cannot: how well the
     /// speed at each target suits the next leg.
     pub fn choose(&self, task: &Task, legs: &[Leg], round: u32) -> Result<Vec<usize>, Halt> {
-        if task.mission.targets().len() == 1 {
-            return Ok(vec![0]);
+        if let Some(order) = only_order(task) {
+            return Ok(order);
         }
         let tables = tables_for(task.mission.targets().len(), task.weights);
         let first = task.options.seed.rotate_left(32) ^ (u64::from(round) * tables);
         let gaps = self.gaps(task)?;
         let best_tour = |seed| {
             let settings = Annealing { seed, effort: effort(task), chains: 2 };
-            Ok(anneal(&LegCosts::new(gaps, legs, seed), &settings, task.run)?.swap_remove(0))
+            annealed(task, &LegCosts::new(gaps, legs, seed), &settings)
         };
         let seeds = (0..tables).map(|table| first.wrapping_add(table));
         let tours: Vec<Tour> = seeds.map(best_tour).collect::<Result<_, Halt>>()?;
@@ -102,6 +99,15 @@ impl Orders {
         let gaps = Gaps::measure(task.mission, Corners::Avoid, task.run)?;
         Ok(self.0.get_or_init(|| gaps))
     }
+}
+
+fn only_order(task: &Task) -> Option<Vec<usize>> {
+    (task.mission.choices() == 1).then(|| (0..task.mission.targets().len()).collect())
+}
+
+fn annealed(task: &Task, table: &impl CostTable, settings: &Annealing) -> Result<Tour, Halt> {
+    let anneal = if task.mission.itinerary().one_way { anneal_path } else { anneal };
+    Ok(anneal(table, settings, task.run)?.swap_remove(0))
 }
 
 /// The tables that are annealed in a round. Luck matters most by fuel, and evens out among many targets.
