@@ -1,20 +1,23 @@
 //! `lander render` and the pictures that it draws.
 
-use std::fs;
-use std::path::Path;
-use std::time::Duration;
+mod browser;
+mod in_chromium;
+mod table;
 
-use assert_cmd::Command;
+use std::fs;
+
 use lander::render::{Caption, PictureFormat, RasterError, Scene, png_from_svg};
-use lander::world::{Cave, Flight, Jets, Mission, Playback, Square};
+use lander::world::{Cave, Flight, Jets, Mission, Square};
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree::Document;
-use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use crate::support::{lander, map_text, stderr, stdout};
 
 const MARKUP_NAME: &str = "<img src=x onerror=\"document.title=1\">&amp;'.txt";
+const WALL_HIT: [u8; 3] = [0xff, 0x3d, 0x57];
+/// The robot starts on the floor, so its first step with no jet is a wall hit on the base.
+const LEDGE: &str = "3 1\nO +";
 /// The nearer target is the later one in reading order.
 const CORRIDOR: &str = "9 1\n+   +   O";
 
@@ -73,6 +76,26 @@ fn targets_are_numbered_in_visiting_order() {
 }
 
 #[test]
+fn targets_in_order_have_their_numbers_whether_touched_or_not() {
+    let patrol = "--in-order --one-way --target=4,0 --target=8,0 --target=4,0 --target=0,0";
+    let patrol: Vec<_> = patrol.split(' ').collect();
+    for flight in [None, Some("4")] {
+        let svg = render("m.txt", "11 1\n        O  ", flight, "p.svg", &patrol);
+        assert_eq!(texts(&svg)[..3], ["1,3", "2", "4"]);
+        assert_says(&svg, "one way, with the targets in order");
+    }
+}
+
+#[test]
+fn a_one_way_flight_is_complete_at_its_last_target() {
+    let says_incomplete = |options| {
+        let texts = texts(&render("m.txt", LEDGE, Some("1111111111111"), "p.svg", options));
+        texts.iter().any(|text| text.contains("incomplete") || text == "end")
+    };
+    assert!(says_incomplete(&[]) && !says_incomplete(&["--one-way"]));
+}
+
+#[test]
 fn a_map_is_drawn_without_a_flight() {
     assert_says(&render("m.txt", CORRIDOR, None, "p.svg", &[]), "9 × 1 squares, 2 targets");
     assert!(render("m.txt", CORRIDOR, None, "p.html", &[]).starts_with(b"<!DOCTYPE html>"));
@@ -120,6 +143,16 @@ fn a_png_shows_stone_open_squares_and_wall_hits_where_they_are() {
 }
 
 #[test]
+fn the_base_hides_neither_a_wall_hit_nor_the_end_in_a_png() {
+    for (flight, off_centre) in [("03", 0), ("0", 4)] {
+        let picture =
+            Pixmap::decode_png(&render("m.txt", LEDGE, Some(flight), "p.png", &[])).unwrap();
+        let pixel = picture.pixel(picture.width() / 2 - 48 + off_centre, 34 + off_centre).unwrap();
+        assert_eq!([pixel.red(), pixel.green(), pixel.blue()], WALL_HIT);
+    }
+}
+
+#[test]
 fn file_names_and_titles_stay_text() {
     assert_says(&render(MARKUP_NAME, CORRIDOR, None, "p.svg", &[]), MARKUP_NAME);
     let page = render(MARKUP_NAME, CORRIDOR, None, "p.html", &[]);
@@ -132,7 +165,7 @@ fn file_names_and_titles_stay_text() {
 #[test]
 fn an_unknown_extension_is_refused() {
     let run = lander().args(["render", "maps/example.txt", "-o", "p.gif"]).assert().code(2);
-    assert!(stderr(&run).contains(".png, .svg or .html"));
+    assert!(stderr(&run).contains(".png, .svg, .html or .csv"));
 }
 
 #[test]
@@ -191,69 +224,4 @@ fn text_needs_no_system_font() {
 fn a_huge_svg_is_refused() {
     let svg = r#"<svg xmlns="http://www.w3.org/2000/svg" width="99999" height="99999"/>"#;
     assert!(matches!(png_from_svg(svg), Err(RasterError::TooLarge(..))));
-}
-
-/// The document after Chromium has run the scripts of `page`.
-fn document_in_chromium(page: &Path, profile: &Path) -> String {
-    let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]);
-    chromium.args(["--disable-background-networking", "--disable-component-update"]);
-    chromium.args(["--disable-sync", "--window-size=1000,800", "--dump-dom"]);
-    // Chromium refuses to start as root with its sandbox on.
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", profile.display())).arg(page);
-    stdout(&chromium.timeout(Duration::from_secs(120)).assert().success()).into()
-}
-
-#[test]
-#[ignore = "needs chromium on PATH"]
-fn the_page_plays_scrubs_zooms_and_pans_in_chromium() {
-    let map = map_text("example.txt");
-    let digits = solved(&map);
-    let page = String::from_utf8(render(MARKUP_NAME, &map, Some(&digits), "p.html", &[])).unwrap();
-    let driver = format!("<script>{}</script></body>", include_str!("fixtures/drive-page.js"));
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("driven.html");
-    fs::write(&path, page.replace("</body>", &driver)).unwrap();
-
-    let document = document_in_chromium(&path, &folder.path().join("profile"));
-    let (_, report) = document.split_once(r#"<pre id="seen">"#).expect("the driver should finish");
-    let seen: Value = serde_json::from_str(report.split_once("</pre>").unwrap().0).unwrap();
-
-    let frames = expected_frames(&map.parse().unwrap(), &digits.parse().unwrap());
-    let half_a_second_in = &frames[14]["readout"];
-    let expected = json!({
-        "title": MARKUP_NAME,
-        "images": 0,
-        "start": format!("step 0 of {} velocity 0, 0 fuel 0 wall hits 0 targets 0", frames.len()),
-        "played": half_a_second_in,
-        "paused": half_a_second_in,
-        "frames": frames,
-        "buttonZoom": 2,
-        "wheelZoom": 4,
-        "pannedDots": 40,
-        "fitsAgain": true,
-    });
-    for (key, value) in expected.as_object().unwrap() {
-        assert_eq!(&seen[key], value, "{key}");
-    }
-}
-
-fn expected_frames(mission: &Mission, flight: &Flight) -> Vec<Value> {
-    let steps = flight.jets().len();
-    let (mut fuel, mut hits, mut targets) = (0, 0, 0);
-    let frames = Playback::new(mission, flight.jets()).zip(1..).map(|(moment, step)| {
-        let (jets, robot) = (moment.jets, moment.step.robot);
-        fuel += jets.fuel();
-        hits += u32::from(moment.step.hit_wall);
-        targets += moment.touched.len();
-        let velocity = format!("{},{:3}", robot.velocity.x, robot.velocity.y).replace("  ", " ");
-        let totals = format!("fuel {fuel} wall hits {hits} targets {targets}");
-        json!({
-            "readout": format!("step {step} of {steps} velocity {velocity} {totals}"),
-            "middle": [robot.position.x + 5, robot.position.y + 5],
-            "lit": [jets.left(), jets.bottom(), jets.right()],
-        })
-    });
-    frames.collect()
 }

@@ -41,7 +41,7 @@ pub enum Command {
     Solve(Box<solve::Solve>),
     /// Replay a flight and score it
     Verify(verify::Verify),
-    /// Draw a map and a flight, as a picture or as a page that plays it
+    /// Draw a map and a flight, as a picture, a page that plays it, or a table of steps
     Render(render::Render),
     /// Make a map from a seed
     Generate(generate::Generate),

@@ -1,9 +1,10 @@
-//! `lander render`: draws a map, and a flight on it.
+//! `lander render`: draws a map and a flight on it, or lists the flight's steps.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
-use lander::render::{Caption, PictureFormat, Scene};
+use lander::formats::Map;
+use lander::render::{Caption, PictureFormat, Scene, write_csv};
 use lander::world::{Mission, Replay, Standing, Weights};
 
 use super::destination::{Destination, refuse_overwriting};
@@ -16,6 +17,7 @@ use super::{Failure, Status, output};
 const EXAMPLES: &str = "\
 Examples:
   lander render cave.txt flight.txt -o flight.html
+  lander render cave.txt flight.txt -o flight.csv
   lander solve cave.txt | lander render cave.txt - -o flight.png";
 
 #[derive(Debug, clap::Args)]
@@ -27,7 +29,7 @@ pub struct Render {
     /// The file with the jet digits, or - for standard input
     flight: Option<Source>,
 
-    /// The picture to write: .png, .svg, or .html for a page that plays the flight
+    /// The file to write: .png, .svg, .html for a page that plays the flight, or .csv for its steps
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
@@ -36,12 +38,15 @@ pub struct Render {
     title: Option<String>,
 }
 
+/// What the output's name asks for.
+enum Product<'a> {
+    Picture(PictureFormat),
+    Table { flight: &'a Source },
+}
+
 impl Render {
     pub fn run(self) -> Result<Status, Failure> {
-        let Some(format) = PictureFormat::of(&self.output) else {
-            let (name, advice) = (self.output.display(), "end its name with .png, .svg or .html");
-            return Err(Failure::bad_input(anyhow!("cannot tell the format of {name}: {advice}")));
-        };
+        let product = self.product().map_err(Failure::bad_input)?;
         self.mission.map.refuse_sharing_with(self.flight.as_ref())?;
         let (map, config) = (Some(self.mission.map.file()), self.mission.config.as_deref());
         let flight = self.flight.as_ref().map(Source::file);
@@ -50,6 +55,46 @@ impl Render {
         let weights = self.mission.weights()?;
         let map = self.mission.read_map_within(allowed_memory())?;
 
+        let replay = match product {
+            Product::Picture(format) => self.draw(map, format, weights, &destination)?,
+            Product::Table { flight } => Some(self.tabulate(map, flight, &destination)?),
+        };
+        if let Some(shortfall) = replay.as_ref().and_then(shortfall) {
+            output::message(format_args!("the flight is {shortfall}"));
+        }
+        Ok(Status::Success)
+    }
+
+    fn product(&self) -> anyhow::Result<Product<'_>> {
+        let name = self.output.display();
+        if self.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) {
+            let refusal =
+                || anyhow!("{name} would list a flight's steps: name a flight after the map");
+            return Ok(Product::Table { flight: self.flight.as_ref().ok_or_else(refusal)? });
+        }
+        PictureFormat::of(&self.output).map(Product::Picture).ok_or_else(|| {
+            anyhow!("cannot tell the format of {name}: end its name with .png, .svg, .html or .csv")
+        })
+    }
+
+    fn tabulate(
+        &self,
+        map: Map,
+        flight: &Source,
+        destination: &Destination,
+    ) -> Result<Replay, Failure> {
+        let (mission, flight) = (self.mission.mission_on(map)?, flight.read_flight()?);
+        destination.replace(|file| write_csv(&mission, &flight, file))?;
+        Ok(Replay::of(&mission, &flight))
+    }
+
+    fn draw(
+        &self,
+        map: Map,
+        format: PictureFormat,
+        weights: Weights,
+        destination: &Destination,
+    ) -> Result<Option<Replay>, Failure> {
         let mission;
         let scene = if self.flight.is_none() && (map.base.is_none() || map.targets.is_empty()) {
             Mission::check_places(&map.cave, map.base.iter().chain(&map.targets))
@@ -63,10 +108,7 @@ impl Render {
         let caption = Caption { title: self.title(), details: details(&scene, weights) };
         let picture = format.draw(&scene, &caption).map_err(Failure::system)?;
         destination.replace(|file| file.write_all(&picture))?;
-        if let Some(shortfall) = scene.replay().and_then(shortfall) {
-            output::message(format_args!("the flight is {shortfall}"));
-        }
-        Ok(Status::Success)
+        Ok(scene.replay().cloned())
     }
 
     /// Leaves the folders out, since pictures get passed around.

@@ -1,4 +1,4 @@
-//! A scene at one scale, which a still and the page each frame in their own way.
+//! What a still and the page both draw of a scene, in the mission's pixels.
 
 use maud::{Markup, html};
 
@@ -8,17 +8,32 @@ use super::scale::Scale;
 use super::scene::Scene;
 use super::{floor, trail};
 
-/// The map, in the mission's pixels, and its legend.
-pub fn draw(scene: &Scene, scale: Scale, caption: &Caption) -> (Markup, Legend) {
-    let (floor, block) = floor::draw(scene.cave, scale.finest_block);
-    let marks = Marks::new(scene, scale);
-    let (crowded, stride) = (marks.crowded(), scene.stride);
-    let notes = [
-        (block > 1).then(|| format!("the cave is shaded in blocks of {block} × {block} squares")),
-        (stride > 1).then(|| format!("the flight is drawn at one step in {stride}")),
-        (crowded > 0).then(|| format!("the full view has no room for {crowded} of the numbers")),
-    ];
-    let notes = notes.into_iter().flatten().collect();
-    let map = html! { (floor) (trail::draw(&scene.frames, scale)) (marks.draw()) };
-    (map, Legend::new(caption, notes, &marks, scene.replay().is_some()))
+pub struct Drawing {
+    /// The cave, the flight, the base and the targets.
+    pub ground: Markup,
+    /// The wall hits and the end, to go over all else.
+    pub mishaps: Markup,
+    pub legend: Legend,
+}
+
+impl Drawing {
+    pub fn new(scene: &Scene, marks: &Marks, scale: Scale, caption: &Caption) -> Drawing {
+        let (floor, block) = floor::draw(scene.cave, scale.finest_block);
+        let mut legend = Legend::new(caption, marks, scene.replay().is_some());
+        match (scene.itinerary.in_order, scene.itinerary.one_way) {
+            (true, true) => legend.note("one way, with the targets in order"),
+            (true, false) => legend.note("a round trip, with the targets in order"),
+            (false, true) => legend.note("one way"),
+            (false, false) => {}
+        }
+        if block > 1 {
+            legend.note(format!("the cave is shaded in blocks of {block} × {block} squares"));
+        }
+        if scene.stride > 1 {
+            legend.note(format!("the flight is drawn at one step in {}", scene.stride));
+        }
+        let ground =
+            html! { (floor) (trail::draw(&scene.frames, scale)) (marks.draw_places(scale)) };
+        Drawing { ground, mishaps: marks.draw_mishaps(scale), legend }
+    }
 }

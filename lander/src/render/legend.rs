@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::marks::{Marks, Symbol};
+use super::marks::Marks;
 use super::palette::{self, TOP_SPEED};
 use super::raster::CHARACTER_WIDTH;
-use super::trail::HIT_WIDTH;
+use super::symbol::Symbol;
 
 /// Wide enough for the longest key.
 pub const MIN_WIDTH: i32 = 760;
@@ -14,6 +14,8 @@ const LINE_HEIGHT: i32 = 22;
 const FONT_SIZE: i32 = 14;
 /// The width of one speed on the colour bar.
 const SWATCH: usize = 7;
+/// The most characters in a line that may wrap.
+pub const WRAPPED_COLUMNS: usize = 200;
 
 /// The words of a legend. They are shown as text, whatever they hold.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,29 +28,28 @@ pub struct Caption {
 
 pub struct Legend {
     lines: Vec<String>,
-    /// Each symbol, around the origin, and what it means.
-    entries: Vec<(Markup, &'static str)>,
-    has_flight: bool,
+    key: Vec<Entry>,
+}
+
+/// A part of the key, drawn to the right of the origin.
+struct Entry {
+    drawing: Markup,
+    width: f64,
 }
 
 impl Legend {
-    pub fn new(caption: &Caption, notes: Vec<String>, marks: &Marks, has_flight: bool) -> Legend {
-        let lines = [caption.title.clone()].into_iter().chain(caption.details.clone()).chain(notes);
-        let meanings = [
-            (Symbol::Base, "base"),
-            (Symbol::Target, "target"),
-            (Symbol::Missed, "missed"),
-            (Symbol::End, "end"),
-        ];
-        let mut entries: Vec<_> = (meanings.into_iter())
-            .filter(|&(symbol, _)| marks.has(symbol))
-            .map(|(symbol, meaning)| (symbol.draw(), meaning))
-            .collect();
-        if has_flight {
-            let hit = html! { circle r=(HIT_WIDTH / 2.0) fill=(palette::WALL_HIT) {} };
-            entries.push((hit, "wall hit"));
-        }
-        Legend { lines: lines.collect(), entries, has_flight }
+    pub fn new(caption: &Caption, marks: &Marks, has_flight: bool) -> Legend {
+        let lines = [&caption.title].into_iter().chain(&caption.details).cloned().collect();
+        let symbols = [Symbol::Base, Symbol::Target, Symbol::Missed, Symbol::End, Symbol::WallHit];
+        let key = (symbols.into_iter())
+            .filter(|&symbol| marks.all().any(|mark| mark.symbol == symbol))
+            .map(symbol_entry)
+            .chain(has_flight.then(speeds_entry));
+        Legend { lines, key: key.collect() }
+    }
+
+    pub fn note(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
     }
 
     pub fn height(&self) -> i32 {
@@ -69,29 +70,47 @@ impl Legend {
     }
 
     fn draw_key(&self, y: i32) -> Markup {
-        let mut x = f64::from(MARGIN) + text_width(1);
+        let mut x = f64::from(MARGIN);
         let mut parts = Vec::new();
-        for (symbol, meaning) in &self.entries {
-            parts.push(at(x, y, html! { (symbol) (words(text_width(2), meaning)) }));
-            x += text_width(meaning.len() + 5);
+        for entry in &self.key {
+            parts.push(at(x, y, entry.drawing.clone()));
+            x += entry.width + text_width(2);
         }
+        html! { @for part in parts { (part) } }
+    }
+
+    /// As HTML, which wraps on a narrow screen where a drawing would shrink.
+    pub fn draw_wrapping(&self) -> Markup {
         html! {
-            @for part in parts { (part) }
-            @if self.has_flight { (at(x, y, draw_speeds())) }
+            @for line in &self.lines { p { (fitted(line, WRAPPED_COLUMNS)) } }
+            p id="key" {
+                @for Entry { drawing, width } in &self.key {
+                    svg width=(width.ceil()) height=(LINE_HEIGHT) fill=(palette::TEXT)
+                        font-size=(FONT_SIZE) { (at(0.0, LINE_HEIGHT / 2, drawing.clone())) }
+                }
+            }
         }
     }
 }
 
-fn draw_speeds() -> Markup {
+fn symbol_entry(symbol: Symbol) -> Entry {
+    let meaning = symbol.meaning();
+    let drawing = html! { (at(text_width(1), 0, symbol.draw())) (words(text_width(3), meaning)) };
+    Entry { drawing, width: text_width(3 + meaning.len()) }
+}
+
+fn speeds_entry() -> Entry {
     let left_of = |speed| text_width(8).round() + (speed * SWATCH) as f64;
-    html! {
+    let fastest = format!("{TOP_SPEED} px/step");
+    let drawing = html! {
         (words(0.0, "speed 0"))
         @for speed in 0..=TOP_SPEED {
             rect x=(left_of(speed)) y="-5" width=(SWATCH) height="10" shape-rendering="crispEdges"
                 fill=(palette::speed_colour(speed)) {}
         }
-        (words(left_of(TOP_SPEED + 2), &format!("{TOP_SPEED} px/step")))
-    }
+        (words(left_of(TOP_SPEED + 2), &fastest))
+    };
+    Entry { drawing, width: left_of(TOP_SPEED + 2) + text_width(fastest.len()) }
 }
 
 fn at(x: f64, y: i32, content: Markup) -> Markup {

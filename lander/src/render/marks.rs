@@ -1,112 +1,84 @@
-//! The base, the targets and the end of an incomplete flight. They keep their size at any scale.
+//! Where the symbols go: the base, the targets, the wall hits and the end of an incomplete flight.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
-use super::labels::{FONT_SIZE, Label, Room};
 use super::palette;
 use super::scale::{Scale, middle};
 use super::scene::Scene;
+use super::symbol::Symbol;
+use super::trail::PIECES;
 use crate::world::Position;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Symbol {
-    Base,
-    Target,
-    Missed,
-    End,
-}
-
-impl Symbol {
-    /// Around the origin, in dots. Each has its own shape, so that none depends on colour.
-    pub fn draw(self) -> Markup {
-        html! {
-            @match self {
-                Symbol::Base => {
-                    path d="M0 -9l9 9l-9 9l-9 -9z" fill=(palette::BASE) stroke=(palette::OPEN) {}
-                }
-                Symbol::Target => { circle r="4.5" fill=(palette::TEXT) stroke=(palette::OPEN) {} }
-                Symbol::Missed => {
-                    circle r="5" fill="none" stroke=(palette::MISSED) stroke-width="2.5" {}
-                }
-                Symbol::End => {
-                    path d="M-7 -7l14 14m0 -14l-14 14" stroke=(palette::WALL_HIT) stroke-width="3" {}
-                }
-            }
-        }
-    }
-}
-
-struct Mark {
-    symbol: Symbol,
-    at: Position,
-    number: Option<(usize, Label)>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Mark {
+    pub symbol: Symbol,
+    pub at: Position,
 }
 
 pub struct Marks {
-    marks: Vec<Mark>,
-    scale: Scale,
+    /// The base and the targets, the last on top.
+    places: Vec<Mark>,
+    end: Option<Mark>,
+    hits: Vec<Mark>,
 }
 
 impl Marks {
-    pub fn new(scene: &Scene, scale: Scale) -> Marks {
-        let (cave, targets, replay) = (scene.cave, scene.targets, scene.replay());
-        let mark = |symbol, corner| Mark { symbol, at: middle(corner), number: None };
-        let target = |symbol, index: usize| mark(symbol, targets[index].corner());
-        let mut marks: Vec<Mark> = match replay {
-            None => (0..targets.len()).map(|index| target(Symbol::Target, index)).collect(),
-            Some(replay) => (replay.touched.iter().map(|&index| target(Symbol::Target, index)))
-                .chain(replay.missed.iter().map(|&index| target(Symbol::Missed, index)))
-                .collect(),
-        };
-        marks.extend(scene.base.map(|base| mark(Symbol::Base, base.corner())));
-        let unfinished = replay.filter(|replay| !replay.complete);
-        marks.extend(unfinished.map(|replay| mark(Symbol::End, replay.end.position)));
-
-        let size = [cave.width(), cave.height()].map(|side| scale.dots(side));
-        let mut room = Room::around(marks.iter().map(|mark| scale.dot_at(mark.at)), size);
-        for (number, mark) in (1..=replay.map_or(0, |replay| replay.touched.len())).zip(&mut marks)
-        {
-            mark.number = Some((number, room.place(number, scale.dot_at(mark.at))));
+    pub fn of(scene: &Scene) -> Marks {
+        let mark = |symbol, corner| Mark { symbol, at: middle(corner) };
+        let target = |symbol, index: usize| mark(symbol, scene.targets[index].corner());
+        let missed = scene.replay().map_or(&[][..], |replay| &replay.missed);
+        let others = (0..scene.targets.len()).filter(|index| missed.binary_search(index).is_err());
+        let places = (others.map(|index| target(Symbol::Target, index)))
+            .chain(scene.base.map(|base| mark(Symbol::Base, base.corner())))
+            .chain(missed.iter().map(|&index| target(Symbol::Missed, index)));
+        let unfinished = scene.replay().filter(|replay| !replay.complete);
+        let hits = (scene.frames.array_windows())
+            .filter(|[before, after]| after.score.wall_hits > before.score.wall_hits)
+            .map(|[_, after]| mark(Symbol::WallHit, after.robot.position));
+        Marks {
+            places: places.unique().collect(),
+            end: unfinished.map(|replay| mark(Symbol::End, replay.end.position)),
+            hits: hits.unique().collect(),
         }
-        Marks { marks, scale }
     }
 
-    pub fn has(&self, symbol: Symbol) -> bool {
-        self.marks.iter().any(|mark| mark.symbol == symbol)
+    pub fn all(&self) -> impl Iterator<Item = Mark> {
+        self.places.iter().chain(&self.end).chain(&self.hits).copied()
     }
 
-    /// How many numbers found no room.
-    pub fn crowded(&self) -> usize {
-        let numbers = self.marks.iter().filter_map(|mark| mark.number);
-        numbers.filter(|(_, label)| label.is_crowded).count()
-    }
-
-    pub fn draw(&self) -> Markup {
+    pub fn draw_places(&self, scale: Scale) -> Markup {
         html! {
-            g font-size=(FONT_SIZE) stroke-linejoin="round" {
-                @for mark in &self.marks {
-                    g transform={ "translate(" (mark.at.x) " " (mark.at.y) ")" } {
-                        // True to size, or a flight that only grazes it would seem to miss.
-                        @if mark.symbol != Symbol::End {
-                            path d="M-5 -5h10v10h-10z" fill=(palette::TEXT) fill-opacity="0.15" {}
-                        }
-                        g class="mark" transform={ "scale(" (self.scale.pixels_per_dot()) ")" } {
-                            (mark.symbol.draw())
-                            @if let Some((number, label)) = mark.number { (draw_number(number, label)) }
-                        }
-                    }
+            // True to size, or a flight that only grazes one would seem to miss.
+            g fill=(palette::TEXT) fill-opacity="0.15" {
+                @for at in self.places.iter().map(|mark| mark.at).unique() {
+                    path d={ "M" (at.x) " " (at.y) "m-5 -5h10v10h-10z" } {}
+                }
+            }
+            @for mark in &self.places { (pinned(mark.at, scale, mark.symbol.draw())) }
+        }
+    }
+
+    /// The end and the wall hits, which nothing may hide.
+    pub fn draw_mishaps(&self, scale: Scale) -> Markup {
+        let width = f64::from(2 * Symbol::WallHit.reach()) * scale.pixels_per_dot();
+        html! {
+            @if let Some(end) = self.end { g id="end" { (pinned(end.at, scale, end.symbol.draw())) } }
+            // As the round ends of short lines, since there can be too many for a shape each.
+            g id="hits" stroke-linecap="round" stroke-width=(width) stroke=(palette::WALL_HIT) {
+                @for some in self.hits.chunks(PIECES) {
+                    path d={ @for hit in some { "M" (hit.at.x) " " (hit.at.y) "h.1" } } {}
                 }
             }
         }
     }
 }
 
-/// A crowded number is there but hidden, for the page to show when it is zoomed in.
-fn draw_number(number: usize, label: Label) -> Markup {
+/// Puts `content`, which is drawn in dots around the origin, on the map.
+pub fn pinned(at: Position, scale: Scale, content: Markup) -> Markup {
     html! {
-        text x=(label.right) y=(label.down) display=[label.is_crowded.then_some("none")]
-            fill=(palette::TEXT) stroke=(palette::OPEN) stroke-width="3" paint-order="stroke" {
-            (number)
+        g transform={ "translate(" (at.x) " " (at.y) ")" } {
+            g class="mark" transform={ "scale(" (scale.pixels_per_dot()) ")" } { (content) }
         }
     }
 }

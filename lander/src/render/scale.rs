@@ -1,5 +1,8 @@
 //! How large a cave is drawn.
 
+use std::f64::consts::SQRT_2;
+use std::iter;
+
 use crate::world::{Cave, Position, SQUARE_PIXELS};
 
 /// The longer side of a cave on a screen, in dots.
@@ -10,6 +13,12 @@ const MAX_SIDE: i32 = 2048;
 const LEGIBLE_SQUARE: i32 = 4;
 /// The most dots to a square.
 const MAX_SQUARE: i32 = 48;
+/// The pixels to a dot when the page is zoomed all the way in.
+pub const SMALLEST_DOT: f64 = 0.05;
+/// How much closer each of [`Scale::zoom_levels`] is than the one before.
+pub const ZOOM_STEP: f64 = SQRT_2;
+/// A cave of fewer dots than this on its longer side is too small to letter.
+const THUMBNAIL_SIDE: i32 = 100;
 
 /// Relates the mission's pixels to the picture's, which are called dots here.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +41,18 @@ impl Scale {
     pub fn of_page(cave: &Cave) -> Scale {
         let side = cave.width().max(2 * cave.height());
         Scale { dots_per_square: f64::from(SCREEN_SIDE) / f64::from(side), finest_block: 1 }
+    }
+
+    /// The scales at which the page lays out its numbers, the widest first.
+    pub fn zoom_levels(cave: &Cave) -> Vec<Scale> {
+        let closest = f64::from(SQUARE_PIXELS) / SMALLEST_DOT;
+        let mut levels: Vec<Scale> = iter::successors(Some(closest), |dots| Some(dots / ZOOM_STEP))
+            .skip(1)
+            .map(|dots_per_square| Scale { dots_per_square, finest_block: 1 })
+            .take_while(|level| level.dots(cave.width().max(cave.height())) >= THUMBNAIL_SIDE)
+            .collect();
+        levels.reverse();
+        levels
     }
 
     pub fn pixels_per_dot(self) -> f64 {

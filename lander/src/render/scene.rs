@@ -1,7 +1,8 @@
 //! What a picture shows.
 
+use super::frame::{Frame, frames};
 use crate::formats::Map;
-use crate::world::{Cave, Flight, Jets, Mission, Playback, Replay, Robot, Score, Square};
+use crate::world::{Cave, Flight, Itinerary, Mission, Replay, Square};
 
 /// A flight with more steps than this is sampled.
 const MAX_FRAMES: u64 = 200_000;
@@ -14,19 +15,11 @@ pub struct Scene<'a> {
     pub(super) base: Option<Square>,
     /// The targets.
     pub targets: &'a [Square],
+    pub(super) itinerary: Itinerary,
     replay: Option<Replay>,
     /// The start, every `stride`th step, and the last step.
     pub(super) frames: Vec<Frame>,
     pub(super) stride: u64,
-}
-
-/// The robot after a step, and its totals so far.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
-    pub robot: Robot,
-    pub jets: Jets,
-    pub score: Score,
-    pub touched: usize,
 }
 
 impl<'a> Scene<'a> {
@@ -35,34 +28,33 @@ impl<'a> Scene<'a> {
         let replay = flight.map(|flight| Replay::of(mission, flight));
         let steps = replay.as_ref().map_or(0, |replay| replay.score.steps);
         let stride = steps.div_ceil(MAX_FRAMES).max(1);
-        let frames = flight.map_or(Vec::new(), |flight| frames(mission, flight, steps, stride));
-        let (cave, targets) = (mission.cave(), mission.targets());
-        Scene { cave, base: Some(mission.base()), targets, replay, frames, stride }
+        let frames = flight.map_or(Vec::new(), |flight| sample(mission, flight, steps, stride));
+        let (cave, targets, itinerary) = (mission.cave(), mission.targets(), mission.itinerary());
+        Scene { cave, base: Some(mission.base()), targets, itinerary, replay, frames, stride }
     }
 
     /// A map that may still lack a base or targets. Those that it has must lie within the cave.
     pub fn of_map(Map { cave, base, targets }: &'a Map) -> Scene<'a> {
-        Scene { cave, base: *base, targets, replay: None, frames: Vec::new(), stride: 1 }
+        let (itinerary, frames) = (Itinerary::default(), Vec::new());
+        Scene { cave, base: *base, targets, itinerary, replay: None, frames, stride: 1 }
     }
 
     /// What the flight achieves, if there is one.
     pub fn replay(&self) -> Option<&Replay> {
         self.replay.as_ref()
     }
+
+    /// The targets to number, as indices, first to last.
+    pub(super) fn order(&self) -> Vec<usize> {
+        if self.itinerary.in_order {
+            return (0..self.targets.len()).collect();
+        }
+        self.replay().map_or(Vec::new(), |replay| replay.touched.clone())
+    }
 }
 
-fn frames(mission: &Mission, flight: &Flight, steps: u64, stride: u64) -> Vec<Frame> {
-    let mut frame =
-        Frame { robot: mission.start(), jets: Jets::OFF, score: Score::default(), touched: 0 };
-    let mut frames = vec![frame];
-    for moment in Playback::new(mission, flight.jets()) {
-        frame.robot = moment.step.robot;
-        frame.jets = moment.jets;
-        frame.score.count(moment.jets, moment.step.hit_wall);
-        frame.touched += moment.touched.len();
-        if frame.score.steps.is_multiple_of(stride) || frame.score.steps == steps {
-            frames.push(frame);
-        }
-    }
-    frames
+fn sample(mission: &Mission, flight: &Flight, steps: u64, stride: u64) -> Vec<Frame> {
+    (frames(mission, flight).map(|(frame, _)| frame))
+        .filter(|frame| frame.score.steps.is_multiple_of(stride) || frame.score.steps == steps)
+        .collect()
 }

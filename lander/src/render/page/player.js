@@ -2,33 +2,45 @@
 "use strict";
 
 (() => {
-  const frames = JSON.parse(byId("frames").textContent);
+  const frames = JSON.parse(byId("frames").textContent).map(
+    ([step, place, velocity, lit, fuel, wallHits, touched]) =>
+      ({ step, place, velocity, lit, fuel, wallHits, touched }),
+  );
   const last = frames.length - 1;
-  const lastStep = frames[last][0];
-  const stepsPerFrame = last > 0 ? frames[1][0] : 1;
+  const stepsPerFrame = frames[1]?.step ?? 1;
   const flames = ["left-jet", "bottom-jet", "right-jet"].map(byId);
-  const [play, scrub, rate, follow] = ["play", "scrub", "rate", "follow"].map(byId);
+  const [play, scrub, rate] = ["play", "scrub", "rate"].map(byId);
   // In frames, with a fraction while playing.
   let cursor = 0;
   let animation = null;
 
   function show(newCursor) {
-    cursor = Math.min(Math.max(newCursor, 0), last);
-    const index = Math.floor(cursor);
-    const [step, [x, y], [vx, vy], lit, fuel, wallHits, touched] = frames[index];
-    scrub.value = index;
+    cursor = clamp(newCursor, 0, last);
+    const frame = frames[Math.floor(cursor)];
+    scrub.value = Math.floor(cursor);
+    drawRobot(frame);
+    readOut(frame);
+    camera.track(frame.place);
+  }
+
+  function drawRobot({ place: [x, y], lit }) {
     // True to size when close, and never too small to see.
-    byId("robot").style.transform = `translate(${x}px, ${y}px) scale(max(1, 1.4 * var(--dot)))`;
+    byId("robot").style.transform = `translate(${x}px, ${y}px) scale(max(1, 2 * var(--dot)))`;
     flames.forEach((flame, jet) => flame.classList.toggle("lit", lit[jet] === 1));
-    const padded = (number, width) => String(number).padStart(width);
-    byId("readout").textContent = [
-      `step ${padded(step, String(lastStep).length)} of ${lastStep}`,
-      `velocity ${padded(vx, 3)},${padded(vy, 3)}`,
-      `fuel ${fuel}`,
-      `wall hits ${wallHits}`,
-      `targets ${touched}`,
-    ].join("   ");
-    if (follow.checked) view.keepInSight(x, y);
+  }
+
+  // Each item keeps its width, or the line would wrap anew in mid-flight and jog the map.
+  function readOut(frame) {
+    const total = (name) => String(frame[name]).padStart(String(frames[last][name]).length);
+    const items = [
+      `step ${total("step")} of ${frames[last].step}`,
+      `velocity ${frame.velocity.map((part) => String(part).padStart(3))}`,
+      `fuel ${total("fuel")}`,
+      `wall hits ${total("wallHits")}`,
+      `targets ${total("touched")}`,
+    ];
+    const unbroken = (item) => item.replaceAll(" ", "\u00a0");
+    byId("readout").textContent = items.map(unbroken).join("   ");
   }
 
   function pause() {
@@ -50,23 +62,21 @@
     show(index);
   }
 
-  play.onclick = () => {
+  function playOrPause() {
     if (animation !== null) return pause();
     if (cursor === last) show(0);
     play.textContent = "Pause";
     animation = requestAnimationFrame(advance);
-  };
+  }
+
+  play.onclick = playOrPause;
   scrub.oninput = () => seek(+scrub.value);
-  follow.onchange = () => show(cursor);
-  addEventListener("keydown", (event) => {
-    const index = Math.floor(cursor);
-    const goal = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: last }[event.key];
-    // Keys that already mean something to the browser, or to the control in focus, stay so.
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target === rate) return;
-    if (goal !== undefined) seek(goal);
-    else if (event.key === " " && [document.body, scrub].includes(event.target)) play.click();
-    else return;
-    event.preventDefault();
+  bindKeys({
+    " ": playOrPause,
+    ArrowLeft: () => seek(Math.floor(cursor) - 1),
+    ArrowRight: () => seek(Math.floor(cursor) + 1),
+    Home: () => seek(0),
+    End: () => seek(last),
   });
   show(0);
 })();

@@ -1,78 +1,83 @@
-// Zoom and pan. Places are in the mission's pixels, and a dot is a pixel of the screen.
+// The part of the map that is on the screen.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
-
 const view = (() => {
-  const SMALLEST_DOT = 0.05;
-  const BUTTON_ZOOM = 2;
-  // This much closer than the scale that the numbers were laid out for, all of them show.
-  const ROOMY_ZOOM = 3;
+  // The dots around the whole map, which the marks on its edge reach into.
+  const MARGIN = 12;
+  // The share of the view, from its middle, in which a place is well in sight.
+  const WELL_INSIDE = 0.35;
 
   const element = byId("view");
-  const [width, height, layoutDot] = ["width", "height", "dot"].map((key) => +element.dataset[key]);
-  const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-  const fittingDot = () => 1.03 * Math.max(width / element.clientWidth, height / element.clientHeight);
-  let x, y, dot, isFitted;
+  const layers = element.querySelectorAll(":scope > svg");
+  const mapSize = [+element.dataset.width, +element.dataset.height];
+  const smallestDot = +element.dataset.smallestDot;
+  const zoomListeners = [];
+  let middle, dot, isFitted;
 
-  function show(newX, newY, newDot = dot) {
-    [x, y, dot] = [clamp(newX, 0, width), clamp(newY, 0, height), newDot];
-    isFitted = false;
-    const [across, down] = [element.clientWidth * dot, element.clientHeight * dot];
-    for (const layer of element.children) {
-      layer.setAttribute("viewBox", `${x - across / 2} ${y - down / 2} ${across} ${down}`);
-    }
+  const dots = (axis) => [element.clientWidth, element.clientHeight][axis];
+  const span = (axis) => dots(axis) * dot;
+  const isWithin = (share, place, axis) => Math.abs(place[axis] - middle[axis]) <= share * span(axis);
+
+  function fittingDot() {
+    const needed = onBothAxes((axis) => mapSize[axis] / Math.max(dots(axis) - 2 * MARGIN, 1));
+    return Math.max(...needed, 2 * smallestDot);
+  }
+
+  function show(newMiddle, newDot = dot) {
+    const isZoomed = newDot !== dot;
+    middle = onBothAxes((axis) => clamp(newMiddle[axis], 0, mapSize[axis]));
+    [dot, isFitted] = [newDot, false];
+    const box = [...onBothAxes((axis) => middle[axis] - span(axis) / 2), ...onBothAxes(span)];
+    layers.forEach((layer) => layer.setAttribute("viewBox", box.join(" ")));
     element.style.setProperty("--dot", dot);
-    element.classList.toggle("roomy", dot * ROOMY_ZOOM <= layoutDot || dot <= SMALLEST_DOT);
+    if (isZoomed) zoomListeners.forEach((listener) => listener(dot));
   }
 
   function fit() {
-    show(width / 2, height / 2, fittingDot());
+    show(onBothAxes((axis) => mapSize[axis] / 2), fittingDot());
     isFitted = true;
   }
 
-  // Keeps still the place that is `right` and `down` dots from the middle.
-  function zoom(factor, right = 0, down = 0) {
-    const newDot = clamp(dot / factor, SMALLEST_DOT, 2 * fittingDot());
-    show(x + right * (dot - newDot), y + down * (dot - newDot), newDot);
+  // The `anchor` stays where it is on the screen.
+  function zoom(factor, anchor = middle) {
+    const newDot = clamp(dot / factor, smallestDot, 2 * fittingDot());
+    show(onBothAxes((axis) => anchor[axis] + ((middle[axis] - anchor[axis]) * newDot) / dot), newDot);
   }
 
-  element.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const box = element.getBoundingClientRect();
-    const distance = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    const right = event.clientX - box.left - box.width / 2;
-    zoom(2 ** (-distance / 300), right, event.clientY - box.top - box.height / 2);
-  }, { passive: false });
+  function pan(shiftInDots) {
+    show(onBothAxes((axis) => middle[axis] - shiftInDots[axis] * dot));
+  }
 
-  let grip = null;
-  element.addEventListener("pointerdown", (event) => {
-    if (event.isPrimary && event.button === 0) grip = event;
-  });
-  addEventListener("pointermove", (event) => {
-    if (event.pointerId !== grip?.pointerId) return;
-    show(x - (event.clientX - grip.clientX) * dot, y - (event.clientY - grip.clientY) * dot);
-    grip = event;
-  });
-  for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (grip = null));
+  // The place under a point of the window.
+  function placeAt(point) {
+    const { left, top } = element.getBoundingClientRect();
+    return onBothAxes((axis) => middle[axis] + (point[axis] - [left, top][axis] - dots(axis) / 2) * dot);
+  }
 
-  byId("zoom-in").onclick = () => zoom(BUTTON_ZOOM);
-  byId("zoom-out").onclick = () => zoom(1 / BUTTON_ZOOM);
-  byId("fit").onclick = fit;
-  addEventListener("keydown", (event) => {
-    const button = { "+": "zoom-in", "=": "zoom-in", "-": "zoom-out", 0: "fit" }[event.key];
-    if (button && !event.ctrlKey && !event.metaKey) byId(button).click();
-  });
-  new ResizeObserver(() => (isFitted ? fit() : show(x, y))).observe(element);
-  fit();
+  // The middle nearest to `place` that wastes none of the view on what lies beyond the map.
+  function framed(place, axis) {
+    const inset = Math.min(span(axis) / 2 - MARGIN * dot, mapSize[axis] / 2);
+    return clamp(place[axis], inset, mapSize[axis] - inset);
+  }
 
   // Moves only when the place nears an edge, since each move repaints the cave.
-  function keepInSight(placeX, placeY) {
-    const isFar = (distance, dots) => Math.abs(distance) > 0.35 * dots * dot;
-    if (isFar(placeX - x, element.clientWidth) || isFar(placeY - y, element.clientHeight)) {
-      show(placeX, placeY);
-    }
+  function keepInSight(place) {
+    const goal = onBothAxes((axis) => framed(isWithin(WELL_INSIDE, place, axis) ? middle : place, axis));
+    if (goal.some((at, axis) => Math.abs(at - middle[axis]) > dot)) show(goal);
   }
 
-  return { keepInSight };
+  function resize() {
+    if (isFitted) fit();
+    else show(middle);
+  }
+
+  function onZoom(listener) {
+    zoomListeners.push(listener);
+    listener(dot);
+  }
+
+  const sees = (place) => isWithin(0.5, place, 0) && isWithin(0.5, place, 1);
+
+  fit();
+  return { fit, zoom, pan, resize, keepInSight, placeAt, sees, onZoom };
 })();
