@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use lander::formats::MapText;
 use lander::generate::{Recipe, RecipeError, Style};
-use lander::world::{Mission, Square};
+use lander::plan::Options;
+use lander::world::{Mission, Square, Weights};
 use pathfinding::prelude::bfs_reach;
 use proptest::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::support::{lander, seeded, squares, stderr, stdout};
+use crate::support::{lander, seeded, solve_with, squares, stderr, stdout};
 
 const STYLES: [Style; 3] = [Style::Caves, Style::Maze, Style::Rooms];
 
@@ -74,6 +75,45 @@ fn every_style_can_be_solved() {
         let size = ["--width", "24", "--height", "12"];
         let map = lander().args(["generate", "--style", style]).args(size).assert().success();
         lander().args(["solve", "-"]).write_stdin(stdout(&map)).assert().success();
+    }
+}
+
+#[test]
+fn safe_gives_a_safe_flight_to_a_map_that_had_none() {
+    for (option, status) in [("", 3), ("--safe", 0)] {
+        let words = format!("generate --width 40 --height 20 --seed 8 {option}");
+        let map = lander().args(words.split_whitespace()).assert().success();
+        lander().args(["solve", "-", "--safe"]).write_stdin(stdout(&map)).assert().code(status);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_safe_map_only_digs_inside_the_wall_and_has_a_flight(
+        width in prop_oneof![1..6u32, 1..40u32],
+        height in prop_oneof![1..6u32, 1..20u32],
+        targets in 1..3u32,
+        seed: u64,
+        style in proptest::sample::select(&STYLES[..]),
+    ) {
+        let recipe = Recipe { width, height, targets, seed, style };
+        let Ok(plain) = recipe.generate() else { return Err(TestCaseError::reject("crowded")) };
+        if height == 1 || height == 3 {
+            prop_assert_eq!(recipe.generate_safe(), Err(RecipeError::TooLow));
+            return Ok(());
+        }
+        let safe = recipe.generate_safe().unwrap();
+        prop_assert_eq!((safe.base(), safe.targets()), (plain.base(), plain.targets()));
+        let is_wall = |at: i32, side: u32| side > 2 && (at == 0 || at == side as i32 - 1);
+        for square in squares(safe.cave()) {
+            let is_dug = safe.cave().is_open(square);
+            prop_assert!(is_dug || !plain.cave().is_open(square));
+            prop_assert!(!is_dug || !is_wall(square.x, width) && !is_wall(square.y, height));
+        }
+        let steps = Weights::new(1, 0, 0).unwrap();
+        prop_assert!(solve_with(&safe, steps, Options::default(), 1).flight.is_some());
     }
 }
 

@@ -19,6 +19,10 @@ pub struct Generate {
     #[command(flatten)]
     recipe: Recipe,
 
+    /// Dig out low passages, so that the map has a flight with `solve --safe`
+    #[arg(long)]
+    safe: bool,
+
     /// Write the map to this file, instead of printing it
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -28,7 +32,8 @@ impl Generate {
     pub fn run(self) -> Result<Status, Failure> {
         let path = self.output.filter(|path| path != "-");
         let file = path.as_deref().map(Destination::new).transpose()?;
-        let mission = self.recipe.generate().map_err(Failure::bad_input)?;
+        let mission = if self.safe { self.recipe.generate_safe() } else { self.recipe.generate() };
+        let mission = mission.map_err(Failure::bad_input)?;
         match file {
             Some(file) => file.replace(|file| writeln!(file, "{}", MapText(&mission)))?,
             None => output::result(MapText(&mission))?,

@@ -7,6 +7,7 @@
 mod area;
 mod caves;
 mod dice;
+mod headroom;
 mod lattice;
 mod maze;
 mod places;
@@ -18,7 +19,7 @@ use rand::SeedableRng;
 
 use self::area::Area;
 use self::dice::Dice;
-use crate::world::{Cave, Mission, MissionError};
+use crate::world::{Cave, Mission, MissionError, Rules};
 
 /// The look of a generated map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -75,6 +76,9 @@ pub enum RecipeError {
         /// The most targets that fit.
         most: u32,
     },
+    /// Only one row lies inside the outer wall, and no safe flight gets along that.
+    #[error("a safe flight needs two rows inside the wall: give a height of 4 or more")]
+    TooLow,
     /// No mission has that many targets, or none.
     #[error(transparent)]
     Mission(#[from] MissionError),
@@ -114,5 +118,18 @@ impl Recipe {
             count => places::scatter(&cave, base, count, dice),
         };
         Ok(Mission::new(cave, base, targets)?)
+    }
+
+    /// Makes the same mission under [`Rules::Safe`], with its low passages dug out so that it has a
+    /// flight.
+    pub fn generate_safe(&self) -> Result<Mission, RecipeError> {
+        let plain = self.generate()?;
+        let mut cave = plain.cave().clone();
+        let interior = Area::interior_of(&cave);
+        if interior.height() < 2 {
+            return Err(RecipeError::TooLow);
+        }
+        headroom::dig(&mut cave, interior);
+        Ok(Mission::new(cave, plain.base(), plain.targets().to_vec())?.under(Rules::Safe))
     }
 }
