@@ -1,4 +1,4 @@
-//! MovingAI maps, PNG pictures, and missions placed by `--base` and `--target`.
+//! MovingAI maps, PNG and PGM pictures, and missions placed by `--base` and `--target`.
 
 use std::fs;
 use std::io::Write;
@@ -28,14 +28,14 @@ fn assert_refused(file: impl AsRef<[u8]>, flags: &str, expected: &str) {
     assert!(stderr(&run).contains(expected), "{}", stderr(&run));
 }
 
-fn header(width: u32, height: u32, colour: ColorType, depth: BitDepth) -> Info<'static> {
+pub fn header(width: u32, height: u32, colour: ColorType, depth: BitDepth) -> Info<'static> {
     let mut info = Info::with_size(width, height);
     (info.color_type, info.bit_depth) = (colour, depth);
     info
 }
 
 /// A PNG of these rows of samples. They are packed here, as the encoder cannot interlace.
-fn picture(info: Info, rows: impl IntoIterator<Item = Vec<u16>>) -> Vec<u8> {
+pub fn picture(info: Info, rows: impl IntoIterator<Item = Vec<u16>>) -> Vec<u8> {
     let depth = info.bit_depth as usize;
     let mut data = ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     for row in rows {
@@ -206,11 +206,63 @@ fn a_size_beyond_the_limits_or_the_cap_is_refused_from_the_header() {
     let empty = |side| picture(header(side, side, ColorType::Rgba, BitDepth::Sixteen), []);
     assert_refused(empty(2_000_000_000), "", "from 1 to 16384");
     let grid = b"type octile\nheight 16384\nwidth 16384\nmap\n";
-    for file in [&empty(16_384)[..], grid, b"16384 16384\n"] {
+    for file in [&empty(16_384)[..], grid, b"16384 16384\n", b"P5 16384 16384 255\n"] {
         assert_refused(file, "--memory 32MiB", "more than the memory cap has room for");
     }
     assert!(read_map_within(CONTEST.as_bytes(), 2).is_ok());
     assert!(read_map_within(CONTEST.as_bytes(), 1).is_err());
+}
+
+#[test]
+fn a_pgm_reads_the_same_in_either_form_and_at_any_depth() {
+    let plain = "P2\n# By hand\n3 1 # wide\n255\n10 128\n32\n";
+    let others: [&[u8]; 7] = [
+        b"P2 3 1 1 0 1 0",
+        b"P5\n# A comment\n3 1\n255\n\n\x80 ",
+        b"P5\r\n3 1\r\n255\r\n\n\x80 \r\n",
+        b"P5 3 1 255# white\n#\x80 ",
+        b"P5 3 1 15 \x07\x08\x00",
+        b"P5 3 1 1000 \x00\xff\x02\x00\x00\x00",
+        b"P5 3 1 65535 \x7f\xff\x80\x00\x00\xff",
+    ];
+    for form in saved_forms(plain).into_iter().chain(others.map(Vec::from)) {
+        assert_eq!(cave(form), cave("3 1\n# #\n"));
+    }
+    assert_eq!(cave(format!("P2 cave\n{CONTEST}")), cave(CONTEST));
+}
+
+#[test]
+fn a_damaged_pgm_is_refused() {
+    for (file, expected) in [
+        ("P5 3 1 255 ab", "the PGM picture is cut off"),
+        ("P2 3 1 255 0 0", "the PGM picture is cut off"),
+        ("P5 3 1 255 abcd", "more than 3 by 1 pixels"),
+        ("P2 3 1 9 0 10 0", "a pixel is 10, but its header has 9 for white"),
+        ("P2 3 1 9 0 1.5 0", "`.` is no digit"),
+        ("P2 3 1 0 0 0 0", "from 1 to 65535, not 0"),
+        ("P5 99999999999999 1 255 ", "from 1 to 16384"),
+        (&format!("P5 #{}", "a".repeat(2 << 20)), "goes beyond the limit"),
+    ] {
+        let refusal = read_map(file.as_bytes()).unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
+
+#[test]
+fn a_file_of_another_planner_is_named() {
+    for (file, expected) in [
+        ("version 1\n0\thall.map\t9\t9\t1\t2\t3\t4\t2.8\n", "`hall.map --base 1,2 --target 3,4`"),
+        ("voxel 9 9 9\n1 2 3\n", "a MovingAI map in three dimensions"),
+        ("version 1\nhall.3dmap\n1 2 3 4 5 6 5.2 1.0\n", "list of problems in three dimensions"),
+        ("dim: 2 4\ns..g\nxxxx\n", "this is a racetrack"),
+        ("2,4\nS..F\n####\n", "this is a racetrack"),
+        ("4\n2\nS  G\nXXXX\n", "this is a racetrack"),
+        ("4\n2\n@__*\n####\n", "this is a racetrack"),
+        ("# x_m, y_m, w_tr_right_m, w_tr_left_m\n0.0, 0.0, 1.1, 1.1\n", "a line round a racetrack"),
+    ] {
+        assert_refused(file, "", expected);
+    }
+    assert_eq!(cave("voxel 9 9 9\n4 1\nSO+G\n").open_squares(), 2);
 }
 
 #[test]

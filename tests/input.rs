@@ -240,7 +240,7 @@ fn a_title_never_passes_for_a_size_or_a_row() {
     assert_map_refused(ROOM.replace("6\n4", "My long cave"), missing);
     assert_map_refused(ROOM.replace("6\n4", "Cave 6 4"), missing);
     assert_map_refused(ROOM.replace('6', "Cave 6"), "line 3, column 1: the size has only one");
-    assert_map_refused("P2\n2 1\n255\n0 255\n", "line 1, column 1: expected the map's width");
+    assert_map_refused("P1\n2 1\n0 1\n", "this picture is neither a PGM nor a PNG");
     let third = "line 3, column 1: a third number follows the width and the height";
     for map in [format!("2027\n{ROOM}"), format!("2027\n{ROOM}\n"), format!("1\n{ROOM}")] {
         assert_map_refused(map, third);

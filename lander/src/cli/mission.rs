@@ -1,23 +1,24 @@
 //! The arguments that define a mission and its cost.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use clap::ArgAction;
 use clap::builder::RangedI64ValueParser;
 use itertools::Itertools;
-use lander::formats::{Map, read_map_within};
+use lander::formats::{Map, MapReader, Shading};
 use lander::plan::Quantity;
 use lander::world::{Itinerary, Mission, MissionError, Rules, Square, Weights};
 
-use super::Failure;
+use super::destination::refuse_overwriting;
 use super::source::Source;
+use super::{Failure, output};
 
 const HEADING: &str = "Mission";
 
 #[derive(Debug, clap::Args)]
 pub struct MissionArgs {
-    /// A contest map, a MovingAI map or a PNG picture, or - for standard input
+    /// A contest map, a MovingAI map, a ROS map, or a PNG or PGM picture, or - for standard input
     pub map: Source,
 
     /// What counts as cost. In a list such as fuel,steps, each settles the ties of those before
@@ -56,6 +57,9 @@ pub struct MissionArgs {
     #[arg(long = "target", value_name = "X,Y", value_parser = square, allow_hyphen_values = true, help_heading = HEADING)]
     targets: Vec<Square>,
 
+    #[command(flatten)]
+    shading: Shading,
+
     /// Read options from this TOML file; the command line wins
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
@@ -73,14 +77,26 @@ fn square(text: &str) -> Result<Square, &'static str> {
 }
 
 impl MissionArgs {
-    /// Refuses a map whose squares take more than `memory` bytes.
-    pub fn read_mission_within(&self, memory: u64) -> Result<Mission, Failure> {
-        self.mission_on(self.read_map_within(memory)?)
+    /// Refuses a map whose squares take more than `memory` bytes, or whose image is among `outputs`.
+    pub fn read_mission_within(
+        &self,
+        memory: u64,
+        outputs: &[Option<&Path>],
+    ) -> Result<Mission, Failure> {
+        self.mission_on(self.read_map_within(memory, outputs)?)
     }
 
     /// The map with the places that the options give. They are not checked yet.
-    pub fn read_map_within(&self, memory: u64) -> Result<Map, Failure> {
-        let mut map = self.map.read(|reader| read_map_within(reader, memory))?;
+    pub fn read_map_within(&self, memory: u64, outputs: &[Option<&Path>]) -> Result<Map, Failure> {
+        let reader = MapReader { memory, shading: self.shading, ..self.map.map_reader() };
+        let reading = self.map.read(|file| reader.read(file))?;
+        outputs
+            .iter()
+            .try_for_each(|&path| refuse_overwriting(path, [reading.image.as_deref()]))?;
+        for remark in reading.remarks {
+            output::message(format_args!("{}: {remark}", self.map));
+        }
+        let mut map = reading.map;
         map.base = self.base.or(map.base);
         if !self.targets.is_empty() {
             map.targets.clone_from(&self.targets);

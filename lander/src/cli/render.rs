@@ -53,7 +53,7 @@ impl Render {
         refuse_overwriting(Some(&self.output), [map, config, flight])?;
         let destination = Destination::new(&self.output)?;
         let weights = self.mission.weights()?;
-        let map = self.mission.read_map_within(allowed_memory())?;
+        let map = self.mission.read_map_within(allowed_memory(), &[Some(&self.output)])?;
 
         let replay = match product {
             Product::Picture(format) => self.draw(map, format, weights, &destination)?,

@@ -7,11 +7,11 @@ use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use lander::formats::{InputError, read_flight_within};
+use lander::formats::{InputError, MapReader, read_flight_within};
 use lander::world::Flight;
 
 use super::Failure;
-use super::system::files::STANDARD_INPUT;
+use super::system::files::{STANDARD_INPUT, is_same_file};
 use super::system::machine::allowed_memory;
 
 /// `None` is standard input.
@@ -35,6 +35,17 @@ impl Source {
     /// Reads a flight, if the machine has room for it.
     pub fn read_flight(&self) -> Result<Flight, Failure> {
         self.read(|reader| read_flight_within(reader, allowed_memory()))
+    }
+
+    /// Finds a ROS map's image beside its file, or from the working folder if it comes by a pipe.
+    pub fn map_reader(&self) -> MapReader<'_> {
+        let folder = self.lasting_path().and_then(Path::parent).unwrap_or(Path::new(""));
+        MapReader { folder: Some(folder), ..MapReader::default() }
+    }
+
+    /// The path, if another process would read the same from it.
+    pub fn lasting_path(&self) -> Option<&Path> {
+        self.path().filter(|path| path.is_file() && !is_same_file(path, STANDARD_INPUT.as_ref()))
     }
 
     pub fn path(&self) -> Option<&Path> {

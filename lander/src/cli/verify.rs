@@ -36,7 +36,7 @@ impl Verify {
     pub fn run(self) -> Result<Status, Failure> {
         self.mission.map.refuse_sharing_with(Some(&self.flight))?;
         let weights = self.mission.weights()?;
-        let mission = self.mission.read_mission_within(allowed_memory())?;
+        let mission = self.mission.read_mission_within(allowed_memory(), &[])?;
         let replay = Replay::of(&mission, &self.flight.read_flight()?);
         if self.json {
             output::json(&report(&mission, &replay, weights))?;

@@ -1,9 +1,11 @@
 //! What is wrong with an input, and where.
 
+use std::path::PathBuf;
 use std::{fmt, io};
 
 use super::glyph::describe;
-use super::limits::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS};
+use super::limits::{MAX_BLANK_BYTES, MAX_FLIGHT_STEPS, MAX_YAML_BYTES};
+use super::remark::Remark;
 use crate::world::{Cave, MissionError};
 
 /// A refused input. The caller knows the file's name, and adds it.
@@ -113,6 +115,51 @@ pub enum Cause {
     DamagedPicture(String),
     #[error("the PNG picture has too much data beside its pixels: save it without metadata")]
     PictureMetadata,
+    #[error("the PGM picture is cut off")]
+    PgmCutOff,
+    #[error("the PGM picture is damaged: {0}")]
+    DamagedPgm(String),
+    #[error("this picture is neither a PGM nor a PNG: save it as one of those")]
+    NeitherPgmNorPng,
+    #[error("{0}")]
+    AmbiguousPicture(Remark),
+    #[error("this ROS map is not sound YAML: {0}")]
+    NotYaml(String),
+    #[error("a ROS map's YAML file has at most {MAX_YAML_BYTES} bytes")]
+    YamlTooLong,
+    #[error("a ROS map needs a line that begins `{key}: `, with {expected}")]
+    MissingKey { key: &'static str, expected: &'static str },
+    #[error("`{0}` is given a second time")]
+    RepeatedKey(&'static str),
+    #[error("`{key}` must be {expected}, not `{found}`")]
+    BadValue { key: &'static str, expected: &'static str, found: String },
+    #[error("`free_thresh` is above `occupied_thresh`: they are probably swapped")]
+    CrossedThresholds,
+    #[error("its image {}: {fault}", path.display())]
+    Image { path: PathBuf, fault: Box<InputError> },
+    #[error("this is a ROS map, whose image is another file: read it with `MapReader::open`")]
+    NoFolder,
+    #[error(
+        "this is a MovingAI scenario, a list of problems on a map: give that map instead, with a \
+         problem's places, as in `{0}`"
+    )]
+    Scenario(String),
+    #[error(
+        "this is a MovingAI {0} in three dimensions, and a cave has two: give a `.map` file, or \
+         use the `voxels` example of `engine`"
+    )]
+    Voxels(&'static str),
+    #[error(
+        "this is a racetrack, whose car follows other rules: to fly it, write it as a contest \
+         map, with its width and height on two lines, spaces for the track, one `O` for the start \
+         and a `+` for the finish"
+    )]
+    Racetrack,
+    #[error(
+        "this is a line round a racetrack, in metres, and has no walls: give the track's ROS \
+         map, a YAML file beside an image"
+    )]
+    RaceLine,
     #[error(
         "a map of {width} by {height} squares takes {} before any search, which is more than the \
          memory cap has room for",

@@ -1,6 +1,7 @@
 //! Characters that would be stone, but are probably meant as floor or as a mark.
 
 use super::error::{Cause, InputError, Place};
+use super::foreign::{TOO_MANY_FOR_A_TRACK, is_racetrack};
 use super::map::Map;
 use crate::world::Square;
 
@@ -26,11 +27,16 @@ pub(super) struct Lookalikes {
     floor_in_wall: Option<(char, Place)>,
     ring: Option<(char, Place)>,
     rings: usize,
+    /// The first few kinds.
+    stones: Vec<char>,
 }
 
 impl Lookalikes {
     /// Takes note of a stone. Returns whether others of its kind can pass unseen.
     pub fn note(&mut self, stone: char, place: Place) -> Result<bool, Cause> {
+        if self.stones.len() < TOO_MANY_FOR_A_TRACK && !self.stones.contains(&stone) {
+            self.stones.push(stone);
+        }
         let is_wall = self.wall == Some(stone);
         for (twins, mark) in [(BASES, 'O'), (TARGETS, '+')] {
             if !is_wall && twins.contains(stone) {
@@ -52,6 +58,9 @@ impl Lookalikes {
 
     /// Refuses a whole map that is probably not what its author meant.
     pub fn check(&self, map: &Map) -> Result<(), InputError> {
+        if map.base.is_none() && map.targets.is_empty() && is_racetrack(&self.stones) {
+            return Err(Cause::Racetrack.into());
+        }
         if let (Some((found, place)), 1, None) = (self.ring, self.rings, map.base) {
             return Err(Cause::MarkLookalike { found, mark: 'O' }.at(place));
         }

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -12,7 +12,6 @@ use super::job::Job;
 use super::row::complaint;
 use crate::cli::source::Source;
 use crate::cli::system::children;
-use crate::cli::system::files::{STANDARD_INPUT, is_same_file};
 use crate::cli::{Failure, Status};
 
 pub struct Launcher {
@@ -27,9 +26,7 @@ pub struct Launcher {
 impl Launcher {
     /// Checks the mission, so that a bad one is one error and not a table of skipped runs.
     pub fn new(source: &Source, mission: &[OsString]) -> Result<Launcher, Failure> {
-        let is_open_to_runs =
-            |path: &&Path| path.is_file() && !is_same_file(path, STANDARD_INPUT.as_ref());
-        let launcher = Launcher::prepare(source.path().filter(is_open_to_runs), "")?.with(mission);
+        let launcher = Launcher::prepare(source.lasting_path(), "")?.with(mission);
         launcher.check_mission(source)?;
         Ok(launcher)
     }
@@ -53,6 +50,16 @@ impl Launcher {
     pub fn with(mut self, options: impl IntoIterator<Item = impl Into<OsString>>) -> Launcher {
         self.options.extend(options.into_iter().map(Into::into));
         self
+    }
+
+    /// The image that the runs read too, if `source`, which this was made from, is a ROS map.
+    pub fn image(&self, source: &Source) -> Result<Option<PathBuf>, Failure> {
+        let reader = source.map_reader();
+        let Some(mut copy) = self.map_copy.as_ref() else {
+            return source.read(|file| reader.image_of(file));
+        };
+        copy.rewind().map_err(Failure::system)?;
+        reader.image_of(BufReader::new(copy)).map_err(Failure::bad_input)
     }
 
     pub(super) fn solve(&self, job: &Job) -> io::Result<Command> {

@@ -91,8 +91,9 @@ impl Outcome {
     }
 }
 
-/// The first line of what the process said on standard error.
+/// The error that the process gave, or else the first line of what it said on standard error.
 pub fn complaint(process: &Output) -> Option<String> {
     let text = String::from_utf8_lossy(&process.stderr);
-    text.trim().lines().next().map(|line| line.trim_start_matches("error: ").into())
+    let error = text.lines().find_map(|line| line.strip_prefix("error: "));
+    error.or(text.trim().lines().next()).map(String::from)
 }

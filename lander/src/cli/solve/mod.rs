@@ -58,8 +58,9 @@ impl Solve {
         // A read from a terminal or a pipe may wait for ever, and must stay easy to interrupt.
         let is_quick_to_read = self.mission.map.path().is_some_and(Path::is_file);
         is_quick_to_read.then(|| stop_on_signals(&run)).transpose()?;
-        let mission =
-            self.mission.read_mission_within(resources::room_for_map(cap.with_threads(1)))?;
+        let outputs = [self.flight_path(), self.trace_path(), self.checkpoint.as_deref()];
+        let room = resources::room_for_map(cap.with_threads(1));
+        let mission = self.mission.read_mission_within(room, &outputs)?;
         (!is_quick_to_read).then(|| stop_on_signals(&run)).transpose()?;
 
         let lock = self.checkpoint.as_deref().filter(|_| !self.dry_run).map(checkpoint::lock);

@@ -46,7 +46,8 @@ impl Solve {
         let prepare = || {
             self.refuse_what_ranks_cannot_share()?;
             let cap = self.resources.cap();
-            let mission = self.mission.read_mission_within(room_for_map(cap.with_threads(1)))?;
+            let mission =
+                self.mission.read_mission_within(room_for_map(cap.with_threads(1)), &[])?;
             let options = self.search.options_without_flight(self.mission.ties()?);
             let plan = Plan::new(&mission, self.mission.weights()?, options)
                 .map_err(Failure::bad_input)?;

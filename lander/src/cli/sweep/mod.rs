@@ -91,6 +91,11 @@ impl Sweep {
         maps.iter().try_for_each(|map| map.refuse_sharing_with(from.as_ref()))?;
         // These may wait on a terminal, so they come while signals still kill.
         let checked: Vec<_> = maps.iter().map(|map| Launcher::new(map, mission)).try_collect()?;
+        for (launcher, map) in checked.iter().zip(maps) {
+            let image = launcher.image(map)?;
+            refuse_overwriting(self.output.as_deref(), [image.as_deref()])?;
+            refuse_overwriting(self.chart.as_deref(), [image.as_deref()])?;
+        }
         let (_flight, from) = from.as_ref().map(share_flight).transpose()?.unzip();
         let launchers = checked.into_iter().map(|it| it.with(fixed).with(&from)).collect_vec();
         let jobs = (launchers.iter().zip(maps))

@@ -1,4 +1,4 @@
-//! PNG pictures with a pixel for each square, decoded one row at a time.
+//! PNG pictures, decoded one row at a time.
 
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 
@@ -6,6 +6,7 @@ use png::{ColorType, Decoder, DecodingError, Limits, Transformations};
 
 use super::error::{Cause, InputError};
 use super::map::solid_within;
+use super::pixels::{Judge, PixelRow};
 use crate::world::Cave;
 
 /// How a PNG begins, if perhaps a damaged one.
@@ -34,7 +35,7 @@ const ADAM7: [Pass; 7] = [
     Pass { left: 0, top: 1, across: 1, down: 2 },
 ];
 
-pub(super) fn read(reader: impl Read, memory: u64) -> Result<Cave, InputError> {
+pub(super) fn read(reader: impl Read, memory: u64, judge: Judge) -> Result<Cave, InputError> {
     let reader = BufReader::new(Unseekable(reader));
     let mut decoder = Decoder::new_with_limits(reader, Limits { bytes: DECODER_BYTES });
     decoder.set_transformations(Transformations::normalize_to_color8());
@@ -57,10 +58,11 @@ pub(super) fn read(reader: impl Read, memory: u64) -> Result<Cave, InputError> {
         let mut open = vec![false; width as usize];
         for y in (pass.top..height).step_by(pass.down) {
             let row = rows.next_row().map_err(explain)?.ok_or(Cause::PictureCutOff)?;
+            let (samples, skipped_rows) = (row.data(), pass.down - 1);
+            let judged =
+                judge(PixelRow { samples, channels, skipped_rows, begins_pass: y == pass.top });
             let squares = open[pass.left as usize..].iter_mut().step_by(pass.across);
-            for (is_open, pixel) in squares.zip(row.data().chunks_exact(channels)) {
-                *is_open = is_light(pixel);
-            }
+            squares.zip(judged).for_each(|(square, is_open)| *square = is_open);
             cave.dig_row(y, &open);
         }
     }
@@ -71,20 +73,6 @@ pub(super) fn read(reader: impl Read, memory: u64) -> Result<Cave, InputError> {
         Ok(()) | Err(Cause::DamagedPicture(_)) => Ok(cave),
         Err(cause) => Err(cause.into()),
     }
-}
-
-/// Whether the pixel, laid on white, has a luminance of 128 or more by the weights of Rec. 601.
-fn is_light(pixel: &[u8]) -> bool {
-    let ([red, green, blue], alpha) = match *pixel {
-        [grey] => return grey >= 128,
-        [grey, alpha] => ([grey; 3], alpha),
-        [red, green, blue] => ([red, green, blue], u8::MAX),
-        [red, green, blue, alpha, ..] => ([red, green, blue], alpha),
-        [] => return false,
-    };
-    let [red, green, blue, alpha] = [red, green, blue, alpha].map(u32::from);
-    let thousandths = 299 * red + 587 * green + 114 * blue;
-    thousandths * alpha + 255_000 * (255 - alpha) >= 128_000 * 255
 }
 
 fn explain(error: DecodingError) -> Cause {
