@@ -69,6 +69,7 @@ fn the_quick_suite_has_its_costs_and_records_the_machine() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_case_that_fails_has_no_times_and_fails_the_suite() {
     // A megabyte holds the maps and the results, but no spill file.
     let (folder, script) = (disk_folder(), "ulimit -f 2048; exec $0 bench --quick --repeat 1 -o a");

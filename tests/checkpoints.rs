@@ -59,7 +59,8 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
             }
             std::thread::sleep(Duration::from_millis(random.next_u64() % 40));
             child.kill().unwrap();
-            let code = child.wait().unwrap().code();
+            // On Windows a kill is an exit with status 1.
+            let code = child.wait().unwrap().code().filter(|&code| cfg!(unix) || code != 1);
             assert!(matches!(code, None | Some(0)), "{job}");
             kills += usize::from(code.is_none());
         }
@@ -211,6 +212,7 @@ fn a_checkpoint_of_another_job_or_a_damaged_one_is_refused_and_left_alone() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_checkpoint_that_cannot_grow_fails_with_the_flight_given_and_the_old_file_whole() {
     let folder = disk_folder();
     let path = folder.path().join("checkpoint");

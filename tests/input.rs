@@ -301,6 +301,7 @@ fn lookalikes_that_are_plainly_stone_stay_stone() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs `ulimit -v`")]
 fn a_map_that_the_system_has_no_memory_for_is_refused() {
     // The lowest of these limits under which the program starts leaves no room for 32 MiB.
     let verify = |mebibytes: u32, map: &str| {
@@ -393,6 +394,7 @@ fn an_endless_flight_is_refused_at_the_limit() {
 
 #[test]
 #[ignore = "reads tens of millions of digits"]
+#[cfg(target_os = "linux")]
 fn an_endless_flight_is_refused_when_memory_runs_out() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("map"), ROOM).unwrap();

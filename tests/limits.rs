@@ -1,20 +1,13 @@
 //! The limits that users and systems set: times, `ulimit` and control groups.
 
-// These are parts of the program and not of the library, so they are compiled once more here.
-#[path = "../lander/src/cli/system/cgroup.rs"]
-mod cgroup;
-#[path = "../lander/src/cli/system/mounts.rs"]
-mod mounts;
+// This is a part of the program and not of the library, so it is compiled once more here.
 #[path = "../lander/src/cli/time.rs"]
 mod time;
 
-use std::fs;
 use std::time::Duration;
 
 use crate::shell::Shell;
 use crate::support::{json, stderr};
-
-const VERSION_2: &str = "30 20 0:26 / /sys/fs/cgroup rw shared:4 - cgroup2 cgroup2 rw\n";
 
 #[test]
 fn times_read_as_people_and_slurm_write_them() {
@@ -42,6 +35,7 @@ fn times_read_as_people_and_slurm_write_them() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn every_option_for_a_time_takes_those_forms() {
     let shell = Shell::new();
     let endless = "\"$MAPS/tour-12.txt\" --keep-going --json";
@@ -54,43 +48,19 @@ fn every_option_for_a_time_takes_those_forms() {
     shell.run("lander sweep map --time-limit 1:30:00").success();
 }
 
-/// A mock of `/`. The `files` are below `/sys/fs/cgroup`.
-fn mock_root(mounts: &str, memberships: &str, files: &[(&str, &str)]) -> Shell {
-    let shell = Shell::new();
-    let own = [("proc/self/mountinfo", mounts), ("proc/self/cgroup", memberships)];
-    let files = files.iter().map(|&(name, text)| (format!("sys/fs/cgroup/{name}"), text));
-    for (name, text) in files.chain(own.map(|(name, text)| (name.into(), text))) {
-        fs::create_dir_all(shell.path(&name).parent().unwrap()).unwrap();
-        fs::write(shell.path(&name), text).unwrap();
-    }
-    shell
-}
-
 #[test]
-fn the_tightest_limit_among_the_cgroups_counts() {
-    let limit = |mounts, memberships, files: &[_]| {
-        cgroup::memory_limit(&mock_root(mounts, memberships, files).path("."))
-    };
-    let nested = |files: &[_]| limit(VERSION_2, "0::/job/step:1\n", files);
-    assert_eq!(nested(&[("job/memory.max", "max\n"), ("other/memory.max", "1\n")]), None);
-    assert_eq!(nested(&[("job/memory.max", "9\n"), ("job/step:1/memory.high", "7\n")]), Some(7));
-    assert_eq!(nested(&[("job/memory.max", "9\n"), ("job/step:1/cgroup.procs", "")]), Some(9));
-    assert_eq!(limit(VERSION_2, "0::/\n", &[("memory.max", "5\n")]), Some(5));
-
-    // Version 1 in a container, which sees only its own part of the tree.
-    let mounts = "31 20 0:27 /my\\040box /sys/fs/cgroup/memory rw - cgroup cgroup rw,memory\n";
-    let boxed = |files: &[_]| limit(mounts, "5:cpu:/\n4:memory:/my box/job\n0::/\n", files);
-    assert_eq!(boxed(&[("memory/job/memory.limit_in_bytes", "6\n")]), Some(6));
-    assert_eq!(boxed(&[("memory/memory.stat", "rss 1\nhierarchical_memory_limit 4\n")]), Some(4));
-}
-
-#[test]
+#[cfg(target_os = "linux")]
 fn the_default_cap_is_three_quarters_of_a_cgroups_limit() {
     let mount = "mount --bind sys/fs/cgroup /sys/fs/cgroup
                  for name in cgroup mountinfo; do mount --bind proc/self/$name /proc/$$/$name; done";
     for name in ["job/step/memory.high", "job/memory.max"] {
-        let files = [(name, "100000000\n"), ("job/step/cgroup.procs", "")];
-        let shell = mock_root(VERSION_2, "0::/job/step\n", &files);
+        let shell = Shell::new();
+        let mock = format!(
+            "mkdir -p proc/self sys/fs/cgroup/job/step; echo 100000000 > sys/fs/cgroup/{name}
+             echo '30 20 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw' > proc/self/mountinfo
+             echo 0::/job/step > proc/self/cgroup"
+        );
+        shell.run(&mock).success();
         if shell.can(&format!("unshare -rm sh -ec '{mount}'")) {
             let solve =
                 format!("unshare -rm sh -ec '{mount}; exec lander solve map --dry-run --json'");
@@ -100,6 +70,7 @@ fn the_default_cap_is_three_quarters_of_a_cgroups_limit() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs `ulimit -v`")]
 fn under_ulimit_a_search_spills_whatever_cap_it_asks_for() {
     let shell = Shell::new();
     for (limit, options) in
@@ -114,16 +85,11 @@ fn under_ulimit_a_search_spills_whatever_cap_it_asks_for() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs `ulimit -v`")]
 fn a_ulimit_that_is_too_low_for_the_job_or_its_threads_is_named() {
     for script in
         ["ulimit -d 20000; lander solve map", "ulimit -v 200000; lander solve map --threads 90"]
     {
         assert!(stderr(&Shell::new().run(script).code(2)).contains("ulimit"), "{script}");
     }
-}
-
-#[test]
-fn a_path_is_on_the_innermost_mount_above_it() {
-    let mount = mounts::mount_of("/proc/self/fd".as_ref()).unwrap();
-    assert!(mount.kind == "proc" && !mount.device.as_os_str().is_empty());
 }

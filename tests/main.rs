@@ -4,6 +4,7 @@ mod answers;
 mod bench;
 mod checkpoints;
 mod config;
+#[cfg(unix)]
 mod docs;
 mod exact;
 mod flight_3d;
@@ -17,9 +18,10 @@ mod limits;
 mod memory;
 mod methods;
 mod mission;
-
+#[cfg(unix)]
 mod outputs;
 mod physics;
+mod platforms;
 mod pruning;
 mod random_maps;
 mod render;
@@ -27,11 +29,16 @@ mod repair;
 mod ros;
 mod safe;
 mod scan;
+#[cfg(target_os = "linux")]
 mod servers;
 mod shell;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod stopping;
 mod support;
 mod sweep;
+#[cfg(target_os = "linux")]
+mod sweep_signals;
 mod tones;
 mod verify;

@@ -104,6 +104,7 @@ fn the_spill_limit_stops_the_search() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_spill_file_that_cannot_grow_is_the_systems_failure() {
     let folder = disk_folder();
     let arguments = format!("{SPILLS} --spill-dir '{}'", folder.path().display());
@@ -117,9 +118,16 @@ fn a_spill_file_that_cannot_grow_is_the_systems_failure() {
 
 #[test]
 fn a_spill_directory_in_ram_or_nowhere_is_refused() {
-    for (directory, cause) in
-        [("/dev/shm", "in RAM"), ("no/such", "No such"), ("README.md", "Not a directory")]
-    {
+    for (directory, cause) in [
+        #[cfg(target_os = "linux")]
+        ("/dev/shm", "in RAM"),
+        #[cfg(unix)]
+        ("no/such", "No such"),
+        #[cfg(unix)]
+        ("README.md", "Not a directory"),
+        ("no/such", "cannot spill"),
+        ("README.md", "cannot spill"),
+    ] {
         let run = solve_json("maps/example.txt --spill-dir").arg(directory).assert().code(2);
         assert!(stderr(&run).contains(cause), "{}", stderr(&run));
     }

@@ -7,8 +7,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::shell::Shell;
-use crate::stopping::wait_for;
-use crate::support::{json, root, stderr, stdout};
+use crate::support::{json, root, stderr, stdout, wait_for};
 
 /// Starts a search that has written `best`, and goes on until it is stopped.
 fn endless(shell: &Shell, options: &str) -> Child {

@@ -110,9 +110,11 @@ fn a_map_is_drawn_before_its_mission_is_placed() {
     assert_says(&svg(&["--target", "0,0"]), "1 target");
 
     let folder = tempdir().unwrap();
-    for (extra, fault) in
-        [("--base=2,0", "stone"), ("--target=9,9", "not on"), ("/dev/null", "no base")]
-    {
+    for (extra, fault) in [
+        ("--base=2,0", "stone"),
+        ("--target=9,9", "not on"),
+        (engine::system::files::NULL_DEVICE, "no base"),
+    ] {
         let mut command = lander();
         command.current_dir(&folder).args(["render", "-", extra, "-o", "p.svg"]).write_stdin(grid);
         assert!(stderr(&command.assert().code(2)).contains(fault), "{extra}");

@@ -210,6 +210,7 @@ fn a_tube_by_the_true_weights_improves_on_the_wave_by_rounded_ones() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_list_holds_in_a_sweep_a_config_file_and_the_flight_file() {
     let shell = Shell::new();
     shell.run("echo \"minimize = ['walls', 'fuel']\" > config; lander solve map --config config -o best").success();
@@ -226,6 +227,7 @@ fn a_list_holds_in_a_sweep_a_config_file_and_the_flight_file() {
 
 /// The scan's scratch is for the rows that the first flight's cost can reach.
 #[test]
+#[cfg_attr(windows, ignore = "needs a Unix shell")]
 fn a_short_flight_on_a_tall_map_takes_little_memory() {
     let shell = Shell::new();
     shell.run("(echo 8 8000; echo 'O      +'; yes '        ' | head -7999) > tall").success();

@@ -11,8 +11,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::stopping::wait_for;
-use crate::support::{root, stderr};
+use crate::support::{root, stderr, wait_for};
 
 const ENDLESS_TASK: &str = "maps/tour-12.txt --keep-going --time-limit 5m";
 

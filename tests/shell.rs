@@ -30,6 +30,7 @@ impl Shell {
     }
 
     /// Whether a test that needs the right or the tool that `probe` tries can run here.
+    #[cfg(unix)]
     pub fn can(&self, probe: &str) -> bool {
         let can = self.run(probe).try_success().is_ok();
         if !can {
@@ -47,6 +48,7 @@ impl Shell {
     }
 
     /// The names in the folder, hidden ones too.
+    #[cfg(unix)]
     pub fn names(&self) -> String {
         let entries = fs::read_dir(&self.0).unwrap().map(Result::unwrap);
         let mut names: Vec<_> =

@@ -1,31 +1,9 @@
-//! Limits, signals, and going on from a saved flight.
+//! Limits, and going on from a saved flight.
 
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
 
-use rustix::process::{Pid, Signal, kill_process};
-use serde_json::Value;
-
-use crate::support::{json, lander, map_text, root, stderr, stdout};
-
-/// Waits for a child process to write `path`.
-pub fn wait_for(path: &Path) {
-    for _ in 0..6000 {
-        if path.exists() {
-            return;
-        }
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    panic!("{} never appeared", path.display());
-}
-
-fn cost_of(map: &str, flight: &Path) -> u64 {
-    json(&lander().args(["verify", map, "--json"]).arg(flight).assert().success())["cost"]
-        .as_u64()
-        .unwrap()
-}
+use crate::support::{cost_of, json, lander, map_text, root, stderr, stdout};
 
 #[test]
 fn a_stop_before_any_flight_is_not_reported_as_no_flight() {
@@ -38,36 +16,6 @@ fn a_stop_before_any_flight_is_not_reported_as_no_flight() {
             (&"stopped".into(), &"time_limit".into())
         );
         assert!(report["lower_bound"].as_u64().unwrap() <= 262);
-    }
-}
-
-#[test]
-fn each_signal_gives_the_best_flight_so_far_and_status_5() {
-    for signal in [Signal::INT, Signal::TERM, Signal::HUP, Signal::USR1, Signal::XCPU] {
-        let folder = tempfile::tempdir().unwrap();
-        let best = folder.path().join("best.txt");
-        let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
-        solve.current_dir(root()).args([
-            "solve",
-            "maps/tour-12.txt",
-            "--keep-going",
-            "--json",
-            "-q",
-            "-o",
-        ]);
-        let child = solve.arg(&best).stdout(Stdio::piped()).spawn().unwrap();
-        wait_for(&best);
-        kill_process(Pid::from_child(&child), signal).unwrap();
-        let output = child.wait_with_output().unwrap();
-
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(output.status.code(), Some(5));
-        assert_eq!(
-            (&report["status"], &report["stop_reason"]),
-            (&"feasible".into(), &"signal".into())
-        );
-        assert_eq!(report["cost"], cost_of("maps/tour-12.txt", &best));
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }
 
@@ -144,6 +92,7 @@ fn an_output_that_cannot_or_must_not_be_written_is_refused_before_the_search() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /dev/full")]
 fn the_flight_is_printed_if_its_file_turns_out_to_be_full() {
     let run = lander().args(["solve", "maps/example.txt", "-o", "/dev/full"]).assert().code(1);
     assert_eq!(stdout(&run).len(), 62);
@@ -170,32 +119,4 @@ fn an_output_that_is_standard_output_is_added_to() {
             .success()
     );
     assert!(fs::read_to_string(log).unwrap().starts_with("earlier\n1\n{"));
-}
-
-#[test]
-fn under_nohup_a_hang_up_is_ignored_and_a_stopped_run_spares_a_better_flight() {
-    let folder = tempfile::tempdir().unwrap();
-    let (map, best, trace) =
-        ("maps/cavern.txt", folder.path().join("best"), folder.path().join("trace"));
-    lander().args(["solve", map, "-o"]).arg(&best).assert().success();
-    let mut solve = Command::new("nohup");
-    solve.current_dir(root()).args([
-        env!("CARGO_BIN_EXE_lander"),
-        "solve",
-        map,
-        "--store=packed",
-        "--time-limit=1s",
-    ]);
-    solve
-        .arg("-o")
-        .arg(&best)
-        .arg("--trace")
-        .arg(&trace)
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    let mut child = solve.spawn().unwrap();
-    wait_for(&trace);
-    kill_process(Pid::from_child(&child), Signal::HUP).unwrap();
-    assert_ne!(child.wait().unwrap().code().unwrap(), 5);
-    assert_eq!(cost_of(map, &best), 262);
 }

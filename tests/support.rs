@@ -101,8 +101,13 @@ pub fn solve_measured(arguments: &str) -> (Value, u64) {
         peak = kibibytes.map_or(peak, |kibibytes| kibibytes.parse::<u64>().unwrap() << 10);
         std::thread::sleep(Duration::from_millis(1));
     }
+    let report: Value = serde_json::from_reader(report).expect(arguments);
+    // Without /proc, the process is the one to ask the system.
+    if cfg!(not(target_os = "linux")) {
+        peak = report["peak_memory_bytes"].as_u64().unwrap();
+    }
     assert!(peak > 0);
-    (serde_json::from_reader(report).expect(arguments), peak)
+    (report, peak)
 }
 
 /// The same as [`solve_json`], where no file may grow beyond `kibibytes`.
@@ -116,4 +121,22 @@ pub fn solve_json_with_small_files(kibibytes: u32, arguments: &str) -> Command {
 /// An empty folder on a disk, which the system's temporary folder may not be.
 pub fn disk_folder() -> tempfile::TempDir {
     tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
+/// Waits for a child process to write `path`.
+pub fn wait_for(path: &Path) {
+    for _ in 0..6000 {
+        if path.exists() {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    panic!("{} never appeared", path.display());
+}
+
+/// What `verify` makes of a `flight` that completes `map`.
+pub fn cost_of(map: &str, flight: &Path) -> u64 {
+    json(&lander().args(["verify", map, "--json"]).arg(flight).assert().success())["cost"]
+        .as_u64()
+        .unwrap()
 }

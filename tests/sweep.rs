@@ -2,11 +2,9 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::support::{json, lander, map_text, root, stderr, stdout};
@@ -17,11 +15,11 @@ fn sweep(arguments: &str) -> assert_cmd::Command {
     command
 }
 
-fn column(results: &Value, key: &str) -> Value {
+pub fn column(results: &Value, key: &str) -> Value {
     results["runs"].as_array().unwrap().iter().map(|run| run[key].clone()).collect()
 }
 
-fn read_json(path: &Path) -> Value {
+pub fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
@@ -139,6 +137,7 @@ fn bad_input_is_refused_before_any_run() {
         ("maps/adjacent.txt missing.txt", "missing.txt"),
         ("maps/adjacent.txt --objectives fuel+fuel", "--objectives"),
         ("maps/adjacent.txt --objectives fuel --minimize steps", "cannot be used with"),
+        #[cfg(unix)]
         ("/dev/zero", "line 1"),
         ("maps/adjacent.txt --from missing.txt", "missing.txt"),
         ("- --from -", "cannot both come from standard input"),
@@ -148,6 +147,7 @@ fn bad_input_is_refused_before_any_run() {
         ("maps/adjacent.txt --chart chart.html", ".svg or .png"),
         ("maps/adjacent.txt --draw-trace t.csv --chart chart.svg", "--draw-trace"),
         ("--draw-trace Cargo.toml --chart chart.svg", "no trace"),
+        #[cfg(unix)]
         ("--draw-trace /dev/zero --chart chart.svg", "larger than"),
     ] {
         let run = sweep(arguments).assert().code(2).stdout("");
@@ -172,7 +172,11 @@ fn a_refused_sweep_spares_earlier_files() {
 #[test]
 fn a_piped_flight_reaches_every_run() {
     let solved = lander().args(["solve", "maps/example.txt"]).assert().success();
-    for from in ["-", "/dev/stdin"] {
+    for from in [
+        "-",
+        #[cfg(unix)]
+        "/dev/stdin",
+    ] {
         let mut piped = sweep("maps/example.txt --method improve --window 4,8 --json --from");
         let results = json(&piped.arg(from).write_stdin(stdout(&solved)).assert().success());
         assert_eq!(column(&results, "cost"), json!([61, 61]));
@@ -181,6 +185,7 @@ fn a_piped_flight_reaches_every_run() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have this name")]
 fn a_file_name_stays_text_in_the_csv_and_in_the_chart() {
     let (folder, name) = (tempfile::tempdir().unwrap(), "=1+1,\"<b>\n\u{1}.txt");
     fs::write(folder.path().join(name), map_text("adjacent.txt")).unwrap();
@@ -251,69 +256,6 @@ fn a_closed_pipe_does_not_cost_the_file() {
     command.current_dir(root()).args(["sweep", "maps/adjacent.txt", "--repeat=2", "-o"]).arg(&rows);
     assert!(command.stdout(closed).status().unwrap().success());
     assert_eq!(column(&read_json(&rows), "round"), json!([1, 2]));
-}
-
-/// Starts a sweep of three rows: one skipped, one endless and one skipped. Returns it and the
-/// process of the second, once that is searching.
-fn endless_sweep(rows: &Path) -> (Child, Pid) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_lander"));
-    command.current_dir(root()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let arguments = "sweep maps/tour-12.txt --keep-going --time-limit 5m --memory 1M,1G,2M -o";
-    let mut sweep = command.args(arguments.split(' ')).arg(rows).spawn().unwrap();
-    let mut table = BufReader::new(sweep.stdout.as_mut().unwrap()).lines();
-    assert!(table.any(|line| line.unwrap().contains("skipped")));
-    let solver = (0..6000).find_map(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        fs::read_dir("/proc").unwrap().find_map(|entry| {
-            let pid = Pid::from_raw(entry.ok()?.file_name().to_str()?.parse().ok()?)?;
-            let is_child = status(pid, "PPid:")? == sweep.id().to_string();
-            (is_child && status(pid, "Threads:")? != "1").then_some(pid)
-        })
-    });
-    (sweep, solver.unwrap())
-}
-
-fn status(process: Pid, key: &str) -> Option<String> {
-    let status = fs::read_to_string(format!("/proc/{}/status", process.as_raw_pid())).ok()?;
-    Some(status.lines().find_map(|line| line.strip_prefix(key))?.trim().into())
-}
-
-#[test]
-fn a_killed_sweep_takes_its_run_with_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let (mut sweep, solver) = endless_sweep(&folder.path().join("rows.json"));
-    // Frozen, it cannot end by finishing its search.
-    kill_process(solver, Signal::STOP).unwrap();
-    sweep.kill().unwrap();
-    sweep.wait().unwrap();
-    let has_died = (0..3000).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        status(solver, "State:").is_none_or(|state| state.starts_with('Z'))
-    });
-    if !has_died {
-        kill_process(solver, Signal::KILL).unwrap();
-    }
-    assert!(has_died);
-}
-
-#[test]
-fn a_signal_stops_the_run_and_keeps_every_row() {
-    let folder = tempfile::tempdir().unwrap();
-    let rows = folder.path().join("rows.json");
-    let (mut sweep, _) = endless_sweep(&rows);
-    kill_process(Pid::from_child(&sweep), Signal::INT).unwrap();
-    assert_eq!(sweep.wait().unwrap().code(), Some(5));
-    assert_eq!(column(&read_json(&rows), "stop_reason"), json!([null, "signal"]));
-}
-
-#[test]
-fn a_run_that_is_killed_does_not_lose_the_rest() {
-    let folder = tempfile::tempdir().unwrap();
-    let rows = folder.path().join("rows.json");
-    let (mut sweep, solver) = endless_sweep(&rows);
-    kill_process(solver, Signal::KILL).unwrap();
-    assert_eq!(sweep.wait().unwrap().code(), Some(1));
-    assert_eq!(column(&read_json(&rows), "status"), json!(["skipped", "failed", "skipped"]));
 }
 
 #[test]

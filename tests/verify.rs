@@ -1,6 +1,6 @@
 //! `lander verify`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::process::{Command, Stdio};
 
@@ -128,7 +128,7 @@ fn closed_pipes_leave_the_status_as_it_is() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_a_failure_of_the_system() {
-    let full = File::options().write(true).open("/dev/full").unwrap();
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
     assert_eq!(status_writing_to(full, &["verify", "maps/adjacent.txt", "-"]), Some(1));
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 use engine::layered::{Address, KeepAll, Kernel, Layers, Visit};
 use engine::memory::{Budget, PAGE_BYTES, Page, Spill, resident_bytes};
 use engine::store::PackedStore;
+use engine::system::process::peak_bytes;
 use engine::two_bit::layer_sizes;
 use engine::{
     Cost, Halt, Link, Linked, Numbered, Problem, Run, best_first, partitioned_search, solve,
@@ -25,12 +26,6 @@ fn alone(test: impl FnOnce()) {
     let output = process.env("ENGINE_TEST_IS_ALONE", "1").output().unwrap();
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && said.contains("1 passed"), "{}: {said}", output.status);
-}
-
-fn peak_bytes() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let peak = status.split("VmHWM:").nth(1).unwrap().split_whitespace().next();
-    peak.unwrap().parse::<u64>().unwrap() << 10
 }
 
 fn spill() -> Option<Spill> {
@@ -229,6 +224,7 @@ fn a_thread_that_is_slow_to_unpin_its_pages_makes_no_reservation_fail() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
 fn the_mappings_are_far_fewer_than_the_slabs() {
     alone(|| {
         let mappings = || std::fs::read_to_string("/proc/self/maps").unwrap().lines().count();
@@ -239,6 +235,7 @@ fn the_mappings_are_far_fewer_than_the_slabs() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
 fn a_spill_file_that_cannot_be_read_is_an_error_and_no_crash() {
     alone(|| {
         let pages = pages(16, &Budget::new(8 * MIB, spill()));

@@ -3,6 +3,8 @@
 mod anytime;
 mod astar;
 mod best_first;
+#[cfg(target_os = "linux")]
+mod cgroups;
 mod effort;
 mod graph;
 mod hash_store;
@@ -14,5 +16,6 @@ mod memory;
 mod pattern_database;
 mod questions;
 mod resuming;
+mod system;
 mod tour;
 mod two_bit;

@@ -136,13 +136,9 @@ fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     if let [problem, side] = &words[..] {
         let cost = solve(problem, side)?;
-        println!("{} {cost:?}", support::status_kib("VmHWM:") << 10);
+        println!("{} {cost:?}", engine::system::process::peak_bytes());
         return Ok(());
     }
     let mut wanted = PROBLEMS.iter().filter(|(name, _)| words.iter().all(|word| word == name));
     wanted.try_for_each(|(problem, peers)| compare(problem, peers))
 }
-
-#[path = "../support/mod.rs"]
-#[expect(dead_code, reason = "its children are timed too")]
-mod support;

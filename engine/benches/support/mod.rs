@@ -3,6 +3,8 @@
 
 use std::process::{Command, Stdio};
 
+use engine::system::process::{peak_bytes, resident_bytes};
+
 /// Tells a child process which side to run.
 const SIDE_VARIABLE: &str = "ENGINE_BENCH_SIDE";
 
@@ -15,9 +17,9 @@ pub type Side<'a> = (&'a str, &'a dyn Fn());
 pub fn print_peak_memory(sides: &[Side]) {
     if let Ok(wanted) = std::env::var(SIDE_VARIABLE) {
         if let Some((_, work)) = sides.iter().find(|(name, _)| *name == wanted) {
-            let idle = status_kib("VmRSS:");
+            let idle = resident_bytes();
             work();
-            println!("{}", status_kib("VmHWM:").saturating_sub(idle));
+            println!("{}", peak_bytes().saturating_sub(idle) >> 10);
             std::process::exit(0);
         }
         return;
@@ -39,10 +41,4 @@ fn peak_kib_of_child(side: &str) -> u64 {
         .expect("the benchmark can start itself");
     let peak = String::from_utf8_lossy(&child.stdout).lines().last().map(str::parse);
     peak.and_then(Result::ok).unwrap_or_else(|| panic!("{side} gave no peak: {}", child.status))
-}
-
-pub fn status_kib(field: &str) -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").expect("Linux reports memory");
-    let kib = status.lines().find_map(|line| line.strip_prefix(field)?.strip_suffix("kB"));
-    kib.and_then(|kib| kib.trim().parse().ok()).expect("the status has the field")
 }

@@ -97,9 +97,8 @@ fn the_quarry_is_won_in_16_mib_at_full_size() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/helltaker/levels/quarry.txt");
     let capped = answer(&Options::parse_from(["helltaker", file, "--memory", "16M"])).unwrap();
     assert!(capped.contains("cost 21 of"), "{capped}");
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-    assert!(peak.unwrap().trim().parse::<u64>().unwrap() <= 16 << 10, "{status}");
+    let peak = engine::system::process::peak_bytes();
+    assert!((1..=16 << 20).contains(&peak), "{peak}");
 
     let game = Game::new(&Level::parse(&std::fs::read_to_string(file).unwrap()).unwrap()).unwrap();
     let run = Run::default();

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::system::draft::Draft;
+use crate::system::Draft;
 use crate::{Halt, Resumable};
 
 const CHECKSUM_BYTES: u64 = 8;
@@ -114,8 +114,8 @@ pub trait Sink: Sync {
 
 impl Sink for &Path {
     fn replace(&self, write: &dyn Fn(&mut dyn Write) -> Result<(), Halt>) -> Result<(), Halt> {
-        let draft = Draft::of(self)?;
-        let mut writer = BufWriter::new(&draft.file);
+        let draft = Draft::of(self, Draft::SUFFIX)?;
+        let mut writer = BufWriter::new(draft.file());
         write(&mut writer)?;
         writer.into_inner().map_err(io::Error::from)?;
         Ok(draft.publish()?)

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::system::disk::free_bytes;
+use crate::system::disk::{default_spill_directory, free_bytes};
 
 /// Where pages go when they do not fit in the budget.
 ///
@@ -16,7 +16,7 @@ pub struct Spill {
     /// The most bytes that the file may hold.
     pub limit: u64,
     /// Whether to keep the file out of the system's page cache. That is slower, but leaves the
-    /// cache to other programs.
+    /// cache to other programs. It needs [`Feature::UncachedSpill`](crate::system::Feature).
     pub uncached: bool,
 }
 
@@ -47,9 +47,10 @@ impl Spill {
         }
     }
 
-    /// Spill to `$TMPDIR` if that is set and on a disk, and otherwise to `/var/tmp`.
+    /// Spill to `$TMPDIR` if that is set and on a disk, and otherwise to `/var/tmp`, or on Windows to
+    /// the user's temporary folder.
     pub fn to_default_directory() -> Result<Spill, SpillError> {
         let chosen = std::env::var_os("TMPDIR").and_then(|directory| Spill::to(directory).ok());
-        chosen.map_or_else(|| Spill::to("/var/tmp"), Ok)
+        chosen.map_or_else(|| Spill::to(default_spill_directory()), Ok)
     }
 }

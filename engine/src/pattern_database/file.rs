@@ -13,8 +13,7 @@ use memmap2::Mmap;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::abstraction::Abstraction;
-use crate::system::draft::Draft;
-use crate::system::mapping;
+use crate::system::{Draft, mapping};
 use crate::{Halt, Run};
 
 const FORMAT: &str = "engine pattern database, version 1";
@@ -49,10 +48,10 @@ pub(super) fn save(
     if path.exists() && !path.is_file() {
         return Err(failure(std::io::Error::other("it is not a regular file")));
     }
-    let mut draft = Draft::of(path).map_err(failure)?;
+    let draft = Draft::of(path, Draft::SUFFIX).map_err(failure)?;
     for chunk in entries.chunks(CHUNK_BYTES).chain([&seal(abstraction, entries, run)?[..]]) {
         run.check()?;
-        draft.file.write_all(chunk).map_err(failure)?;
+        draft.file().write_all(chunk).map_err(failure)?;
     }
     draft.publish().map_err(failure)
 }

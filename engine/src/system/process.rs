@@ -1,39 +1,30 @@
-//! The process's size, its threads' clocks, and its allocator.
+//! The process's size, its clocks, and its end.
 
+use std::io;
 use std::time::Duration;
 
-use rustix::time::{ClockId, clock_gettime};
-
-/// The processor time that this thread has had.
-pub fn thread_time() -> Duration {
-    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
-}
+use super::os;
+#[cfg(unix)]
+pub use super::os::is_signal_ignored;
+pub(crate) use super::os::{limit_allocator_slack, release_freed_heap, thread_time};
 
 /// The memory that the process has resident now, or 0 if the system will not say.
 pub fn resident_bytes() -> u64 {
-    let sizes = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
-    let pages = sizes.split(' ').nth(1).and_then(|pages| pages.parse::<u64>().ok());
-    pages.unwrap_or(0) * rustix::param::page_size() as u64
+    os::resident_bytes().unwrap_or(0)
 }
 
-/// Stops glibc's allocator from keeping up to 64 MiB of freed memory for each thread, which no
-/// budget could count, and from setting as much aside where address space is limited.
-pub fn limit_allocator_slack() {
-    // SAFETY: `mallopt` takes no pointer. Setting this threshold also stops both from growing.
-    #[cfg(target_env = "gnu")]
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
-        if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
-            libc::mallopt(libc::M_ARENA_MAX, 1);
-        }
-    }
+/// The most memory that the process has had resident, or 0 if the system will not say.
+pub fn peak_bytes() -> u64 {
+    os::peak_bytes().unwrap_or(0)
 }
 
-/// Hands the free pages inside the heap back to the system.
-pub fn release_freed_heap() {
-    // SAFETY: `malloc_trim` takes no pointer, and is thread-safe.
-    #[cfg(target_env = "gnu")]
-    unsafe {
-        libc::malloc_trim(0);
-    }
+/// The processor time of all the process's threads, the kernel's work for them included.
+pub fn cpu_time() -> Duration {
+    os::process_time()
+}
+
+/// Has this process killed once `parent`, which started it, has ended. On Linux, the end of the
+/// thread that started it is enough.
+pub fn die_with_parent(parent: u32) -> io::Result<()> {
+    os::die_with_parent(parent)
 }

@@ -1,9 +1,9 @@
 //! RAM from the system: slabs of one huge page, cut into frames.
 
-use std::ptr::{NonNull, null_mut};
+use std::ptr::NonNull;
 use std::sync::Arc;
 
-use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap_anonymous, munmap};
+use super::os::{self, Addresses};
 
 pub const FRAME_BYTES: usize = 32 << 10;
 pub const SLAB_BYTES: usize = 2 << 20;
@@ -13,6 +13,7 @@ pub const FRAMES_IN_SLAB: usize = SLAB_BYTES / FRAME_BYTES;
 pub struct Extent {
     start: *mut u8,
     len: usize,
+    whole: Arc<Addresses>,
 }
 
 // SAFETY: an extent owns its range as a `Box` does, and gives no access to it.
@@ -23,14 +24,13 @@ unsafe impl Sync for Extent {}
 impl Extent {
     /// Room for `slabs` slabs in one mapping, since a process may have only about 65,000 of those.
     pub fn map(slabs: usize) -> Option<Extent> {
-        let (len, access) = ((slabs + 1) * SLAB_BYTES, ProtFlags::READ | ProtFlags::WRITE);
-        // SAFETY: the system picks an address that is not in use.
-        let start = unsafe { mmap_anonymous(null_mut(), len, access, MapFlags::PRIVATE) }.ok()?;
-        let mut slack = Extent { start: start.cast(), len };
+        let len = (slabs + 1) * SLAB_BYTES;
+        let (whole, start) = Addresses::reserve(len)?;
+        let mut slack = Extent { start, len, whole: Arc::new(whole) };
         // A huge page must be aligned.
         drop(slack.split_front(start.addr().wrapping_neg() % SLAB_BYTES));
         let extent = slack.split_front(slabs * SLAB_BYTES);
-        extent.advise(Advice::LinuxHugepage);
+        extent.want_huge_pages(true);
         Some(extent)
     }
 
@@ -38,12 +38,14 @@ impl Extent {
         self.len == 0
     }
 
-    /// Cuts off a slab as frames that are numbered from `first`, unless none is left.
+    /// Cuts off a slab as frames that are numbered from `first`, unless none is to be had.
     pub fn next_slab(
         &mut self,
         first: usize,
     ) -> Option<impl DoubleEndedIterator<Item = Frame> + use<>> {
-        let slab = (self.len > 0).then(|| Arc::new(self.split_front(SLAB_BYTES)))?;
+        // SAFETY: an extent is whole slabs, and no frame has been cut from this one.
+        let is_usable = self.len > 0 && unsafe { os::commit(self.start, SLAB_BYTES) };
+        let slab = is_usable.then(|| Arc::new(self.split_front(SLAB_BYTES)))?;
         Some((0..FRAMES_IN_SLAB).filter_map(move |index| {
             let bytes = NonNull::new(slab.start.wrapping_add(index * FRAME_BYTES).cast())?;
             Some(Frame { bytes, number: first + index, untouched: true, slab: slab.clone() })
@@ -51,14 +53,14 @@ impl Extent {
     }
 
     fn split_front(&mut self, len: usize) -> Extent {
-        let front = Extent { start: self.start, len };
+        let front = Extent { start: self.start, len, whole: self.whole.clone() };
         (self.start, self.len) = (self.start.wrapping_add(len), self.len - len);
         front
     }
 
-    fn advise(&self, page_size: Advice) {
-        // SAFETY: the range is mapped, and advice on the size of its pages changes no byte.
-        let _only_a_hint = unsafe { madvise(self.start.cast(), self.len, page_size) };
+    fn want_huge_pages(&self, is_wanted: bool) {
+        // SAFETY: the range is mapped.
+        unsafe { os::want_huge_pages(self.start, self.len, is_wanted) };
     }
 }
 
@@ -66,7 +68,7 @@ impl Drop for Extent {
     fn drop(&mut self) {
         if self.len > 0 {
             // SAFETY: the range is this extent's alone, and each frame in it keeps the extent alive.
-            let _ = unsafe { munmap(self.start.cast(), self.len) };
+            unsafe { os::unmap(self.start, self.len) };
         }
     }
 }
@@ -111,13 +113,12 @@ impl Frame {
 
     /// Gives the RAM back now, while other frames may still keep the slab mapped.
     pub fn release(self) {
-        // Where the system's pages are larger than a frame, the advice would wipe its neighbours.
-        if rustix::param::page_size() <= FRAME_BYTES {
+        // Where the system's pages are larger than a frame, that would wipe its neighbours.
+        if os::page_bytes() <= FRAME_BYTES {
             // Or the system would fill the hole again, to make a huge page.
-            self.slab.advise(Advice::LinuxNoHugepage);
+            self.slab.want_huge_pages(false);
             // SAFETY: the bytes are this frame's alone, and it is not used again.
-            let _ =
-                unsafe { madvise(self.bytes.as_ptr().cast(), FRAME_BYTES, Advice::LinuxDontNeed) };
+            unsafe { os::discard(self.bytes.as_ptr().cast(), FRAME_BYTES) };
         }
     }
 }

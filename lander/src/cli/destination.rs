@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use engine::system::Draft;
 
 use super::Failure;
-use super::system::{files, replacement};
+use super::system::files;
+
+const DRAFT_SUFFIX: &str = "lander-draft";
 
 #[derive(Debug)]
 pub struct Destination {
@@ -25,7 +28,7 @@ impl Destination {
         let checked = if is_stream {
             files::check_stream(path).map(|()| path.into())
         } else {
-            files::resolve(path).and_then(|path| replacement::check(&path).map(|()| path))
+            files::resolve(path).and_then(|path| Draft::check(&path, DRAFT_SUFFIX).map(|()| path))
         };
         Ok(Destination { path: writing(path, checked)?, is_stream })
     }
@@ -60,7 +63,9 @@ impl Destination {
         let written = if self.is_stream {
             files::open_stream(&self.path).and_then(|file| fill(&file))
         } else {
-            replacement::replace(&self.path, fill, is_still_wanted)
+            Draft::of(&self.path, DRAFT_SUFFIX).and_then(|draft| {
+                fill(draft.file()).and_then(|()| draft.publish_if(is_still_wanted))
+            })
         };
         writing(&self.path, written)
     }

@@ -42,7 +42,7 @@ pub struct Bench {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
     repeat: Option<u16>,
 
-    /// The vector instructions: avx512, avx2 or portable [default: the fastest here]
+    /// The vector instructions: avx512, avx2, neon or portable [default: the fastest here]
     #[arg(long, value_name = "FORM", value_parser = vector_form)]
     vectors: Option<VectorForm>,
 

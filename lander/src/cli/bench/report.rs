@@ -18,7 +18,7 @@ use crate::cli::destination::Destination;
 use crate::cli::measure::Column::{Number, Text};
 use crate::cli::measure::{Machine, Outcome, Row, Sample, Table, cell, now};
 use crate::cli::source::Source;
-use crate::cli::system::mounts::mount_of;
+use crate::cli::system::machine::device_and_file_system;
 
 /// The most rounds on the most cores take less.
 const MAX_BYTES: u64 = 4 * MIB;
@@ -82,7 +82,7 @@ impl Measured {
 
 impl Report {
     pub fn new(suite: &str, vectors: VectorForm, spill: &Spill) -> Report {
-        let mount = mount_of(&spill.directory);
+        let (device, file_system) = device_and_file_system(&spill.directory).unzip();
         Report {
             suite: suite.into(),
             started: now(),
@@ -90,8 +90,8 @@ impl Report {
             vectors: vectors.to_string(),
             spill_disk: Disk {
                 directory: spill.directory.display().to_string(),
-                device: mount.as_ref().map(|mount| mount.device.display().to_string()),
-                file_system: mount.map(|mount| mount.kind),
+                device,
+                file_system,
                 usable_bytes: spill.limit,
             },
             results: Vec::new(),

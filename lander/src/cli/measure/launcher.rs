@@ -12,6 +12,7 @@ use super::job::Job;
 use super::row::complaint;
 use crate::cli::source::Source;
 use crate::cli::system::children;
+use crate::cli::system::files::NULL_DEVICE;
 use crate::cli::{Failure, Status};
 
 pub struct Launcher {
@@ -79,7 +80,7 @@ impl Launcher {
         let input = self.map_copy.as_ref().map(|_| source.read(Ok)).transpose()?;
         let verify = || {
             let mut command = self.command("verify", []);
-            let mut child = command.arg("/dev/null").stdin(Stdio::piped()).spawn()?;
+            let mut child = command.arg(NULL_DEVICE).stdin(Stdio::piped()).spawn()?;
             let copied = match (input, &self.map_copy, child.stdin.take()) {
                 (Some(input), Some(copy), Some(reader)) => tee(input, copy, reader),
                 _ => Ok(()),

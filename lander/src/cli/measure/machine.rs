@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use itertools::Itertools;
 use lander::plan::VectorForm;
 use serde::{Deserialize, Serialize};
 
@@ -30,7 +31,10 @@ impl Machine {
             fastest_vectors: VectorForm::default().to_string(),
             total_memory_bytes: machine::total_memory(),
             allowed_memory_bytes: machine::allowed_memory(),
-            system: format!("{os} {} {architecture}", machine::kernel_release()),
+            system: [Some(os), machine::kernel_release().as_deref(), Some(architecture)]
+                .into_iter()
+                .flatten()
+                .join(" "),
             program: concat!("lander ", env!("CARGO_PKG_VERSION")).into(),
             commit: commit().map(String::from),
         }

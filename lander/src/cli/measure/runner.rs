@@ -10,7 +10,7 @@ use super::job::Job;
 use super::launcher::Launcher;
 use super::row::{Outcome, Row, RunStatus};
 use crate::cli::Failure;
-use crate::cli::system::children::Supervisor;
+use crate::cli::system::Supervisor;
 
 pub struct Runner<'a> {
     supervisor: Supervisor,
@@ -43,7 +43,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Whether a signal has asked for a stop.
-    pub fn is_stopped(&mut self) -> bool {
+    pub fn is_stopped(&self) -> bool {
         self.supervisor.is_stopped()
     }
 }

@@ -91,7 +91,7 @@ pub struct SearchArgs {
     #[arg(long, value_name = "N", default_value_t)]
     seed: u64,
 
-    /// The vector instructions: avx512, avx2 or portable [default: the fastest here]
+    /// The vector instructions: avx512, avx2, neon or portable [default: the fastest here]
     #[arg(long, value_name = "FORM", value_parser = vector_form)]
     vectors: Option<VectorForm>,
 }

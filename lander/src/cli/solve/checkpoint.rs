@@ -18,7 +18,8 @@ use crate::cli::system::{Claim, files};
 /// Keeps other jobs from `path` for as long as the result lives.
 pub fn lock(path: &Path) -> Result<Claim, Failure> {
     refuse_non_file(path)?;
-    let lock = writing(path, files::resolve(path).and_then(|path| Claim::try_lock(&path)))?;
+    let lock =
+        writing(path, files::resolve(path).and_then(|path| Claim::try_lock(&path, "lander-lock")))?;
     lock.with_context(|| format!("another job is using the checkpoint {}", path.display()))
         .map_err(Failure::bad_input)
 }

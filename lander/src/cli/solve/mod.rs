@@ -4,6 +4,7 @@ mod args;
 mod checkpoint;
 mod dry_run;
 mod flight_file;
+mod lacks;
 mod progress;
 mod ranks;
 mod report;
@@ -82,8 +83,9 @@ impl Solve {
         }
         let allotment = self.resources.allot(cap, (&mission, &plan), self.dry_run, &run)?;
         allotment.check()?;
-        if let Some(shortfall) = self.resources.shortfall(&allotment).filter(|_| !self.quiet) {
-            output::message(shortfall);
+        if !self.quiet {
+            self.resources.shortfall(&allotment).into_iter().for_each(output::message);
+            self.lacks(&allotment).for_each(output::message);
         }
         if self.dry_run {
             let dry_run = DryRun::new(&allotment);

@@ -2,13 +2,13 @@
 
 use anyhow::anyhow;
 use bytesize::ByteSize;
+use engine::system::process::{cpu_time, peak_bytes};
 use engine::{Halt, Run};
 use indicatif::HumanCount;
 use lander::plan::{Method, NoFlight, Plan, Record, Store};
 use lander::world::{Mission, Replay, Score, Weights};
 use serde::Serialize;
 
-use crate::cli::system::machine::{cpu_time, peak_memory};
 use crate::cli::wording::{self, counted};
 use crate::cli::{Failure, Status, output};
 
@@ -118,7 +118,7 @@ impl Report {
             states: progress.states,
             seconds: progress.elapsed.as_secs_f64(),
             cpu_seconds: cpu_time().as_secs_f64(),
-            peak_memory_bytes: peak_memory(),
+            peak_memory_bytes: peak_bytes(),
             spilled_bytes: spill.peak_bytes,
             spill_written_bytes: spill.written_bytes,
             spill_read_bytes: spill.read_bytes,

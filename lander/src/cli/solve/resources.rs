@@ -33,9 +33,9 @@ pub struct ResourceArgs {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
 
-    /// Where states go beyond that cap [default: $TMPDIR if it is on a disk, else /var/tmp]
+    /// Where states go beyond that cap [default: $TMPDIR if it is on a disk, else /var/tmp or %TMP%]
     #[arg(long, value_name = "DIR")]
-    spill_dir: Option<PathBuf>,
+    pub spill_dir: Option<PathBuf>,
 
     /// A cap on the spill file [default: 9/10 of the free space]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]

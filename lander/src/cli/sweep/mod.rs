@@ -8,7 +8,6 @@ mod results;
 mod solve_options;
 mod trace;
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
@@ -22,7 +21,7 @@ use super::destination::refuse_overwriting;
 use super::measure::chart::ChartFile;
 use super::measure::{Launcher, Runner};
 use super::source::Source;
-use super::system::children;
+use super::system::SharedFile;
 use super::{Failure, Status, output};
 
 const EXAMPLES: &str = "\
@@ -132,10 +131,10 @@ impl Sweep {
 }
 
 /// Copies a flight, which may come from a pipe. Runs can take the option while the copy is open.
-fn share_flight(source: &Source) -> Result<(File, String), Failure> {
-    let copy = children::unnamed_file(&source.read_flight()?.to_string()).and_then(|copy| {
-        let option = format!("--from={}", children::share(&copy)?.display());
-        Ok((copy, option))
+fn share_flight(source: &Source) -> Result<(SharedFile, String), Failure> {
+    let copy = SharedFile::holding(&source.read_flight()?.to_string()).map(|copy| {
+        let option = format!("--from={}", copy.path().display());
+        (copy, option)
     });
     copy.with_context(|| format!("cannot copy {source}")).map_err(Failure::system)
 }

@@ -1,12 +1,10 @@
-//! The calls to the operating system. Nothing here uses the rest of the crate.
+//! Signals and child processes. Nothing here uses the rest of the crate.
 
-mod cgroup;
 pub mod children;
-mod claim;
-pub mod files;
-pub mod machine;
-pub mod mounts;
-pub mod replacement;
+mod shared_file;
 pub mod signals;
+mod supervisor;
 
-pub use claim::Claim;
+pub use engine::system::{Claim, files, machine};
+pub use shared_file::SharedFile;
+pub use supervisor::Supervisor;

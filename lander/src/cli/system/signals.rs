@@ -4,12 +4,8 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXCPU, SIGXFSZ};
+use signal_hook::consts::signal;
 use signal_hook::flag::{register, register_conditional_default};
-
-use super::machine;
-
-const STOPS: [i32; 5] = [SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGXCPU];
 
 pub fn raise_on_stop(flag: &Arc<AtomicBool>) -> io::Result<()> {
     heeded().try_for_each(|signal| register(signal, Arc::clone(flag)).map(drop))
@@ -23,10 +19,22 @@ pub fn die_on_stop() -> io::Result<()> {
 
 /// Past a limit on file sizes, a write then fails like any other.
 pub fn survive_file_size_limit() -> io::Result<()> {
-    register(SIGXFSZ, Arc::default()).map(drop)
+    #[cfg(unix)]
+    register(signal::SIGXFSZ, Arc::default())?;
+    Ok(())
 }
 
 /// The signals that ask for a stop. A hang-up stays ignored under `nohup`.
+#[cfg(unix)]
 pub(super) fn heeded() -> impl Iterator<Item = i32> {
-    STOPS.into_iter().filter(|&signal| signal != SIGHUP || !machine::is_ignored(signal))
+    use signal::{SIGHUP, SIGINT, SIGTERM, SIGUSR1, SIGXCPU};
+
+    let hang_up = (!engine::system::process::is_signal_ignored(SIGHUP)).then_some(SIGHUP);
+    [SIGINT, SIGTERM, SIGUSR1, SIGXCPU].into_iter().chain(hang_up)
+}
+
+/// Ctrl-C and Ctrl-Break.
+#[cfg(windows)]
+fn heeded() -> impl Iterator<Item = i32> {
+    [signal::SIGINT, signal::SIGBREAK].into_iter()
 }

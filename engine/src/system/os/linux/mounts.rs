@@ -24,11 +24,12 @@ pub fn mounts(root: &Path) -> Vec<Mount> {
     String::from_utf8_lossy(&table).lines().filter_map(parse).collect()
 }
 
-/// The mount that `path` is on. Of two at one point, the later hides the earlier.
-pub fn mount_of(path: &Path) -> Option<Mount> {
+/// Of two mounts at one point, the later hides the earlier.
+pub fn device_and_file_system(path: &Path) -> Option<(String, String)> {
     let path = path.canonicalize().ok()?;
     let above = mounts(Path::new("/")).into_iter().filter(|mount| path.starts_with(&mount.point));
-    above.max_by_key(|mount| mount.point.as_os_str().len())
+    let mount = above.max_by_key(|mount| mount.point.as_os_str().len())?;
+    Some((mount.device.display().to_string(), mount.kind))
 }
 
 fn unescape(path: &str) -> PathBuf {
