@@ -1,5 +1,7 @@
 //! The operations on planes, in the instructions that the processor has.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
 mod operations;
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -20,6 +22,8 @@ enum Form {
     Avx512(pulp::x86::V4),
     #[cfg(target_arch = "x86_64")]
     Avx2(pulp::x86::V3),
+    #[cfg(target_arch = "aarch64")]
+    Neon(pulp::aarch64::Neon),
     Portable,
 }
 
@@ -31,6 +35,8 @@ impl VectorForm {
             pulp::x86::V4::try_new().map(Form::Avx512),
             #[cfg(target_arch = "x86_64")]
             pulp::x86::V3::try_new().map(Form::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            pulp::aarch64::Neon::try_new().map(Form::Neon),
             Some(Form::Portable),
         ];
         forms.into_iter().flatten().map(VectorForm)
@@ -50,6 +56,9 @@ impl VectorForm {
                 #[inline(always)]
                 move || work.run(form),
             ),
+            // Every build for this processor has the instructions.
+            #[cfg(target_arch = "aarch64")]
+            Form::Neon(form) => work.run(form),
             Form::Portable => work.run(Portable),
         }
     }
@@ -68,6 +77,8 @@ impl fmt::Display for VectorForm {
             Form::Avx512(_) => "avx512",
             #[cfg(target_arch = "x86_64")]
             Form::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Form::Neon(_) => "neon",
             Form::Portable => "portable",
         })
     }

@@ -1,4 +1,4 @@
-//! Plain loops, which the compiler turns into what every processor of the target has, such as NEON.
+//! Plain loops, which the compiler turns into what every processor of the target has.
 
 use super::operations::Vectors;
 use crate::wave::plane::{Plane, ROWS};
