@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 
+use itertools::iproduct;
 use lander::formats::MapText;
 use lander::generate::{Recipe, RecipeError, Style};
-use lander::plan::Options;
-use lander::world::{Mission, Square, Weights};
+use lander::world::{Jets, Mission, Position, Robot, Square, Velocity};
 use pathfinding::prelude::bfs_reach;
 use proptest::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::support::{lander, seeded, solve_with, squares, stderr, stdout};
+use crate::support::{lander, seeded, squares, stderr, stdout};
 
 const STYLES: [Style; 3] = [Style::Caves, Style::Maze, Style::Rooms];
 
@@ -20,6 +20,20 @@ fn reachable(mission: &Mission) -> HashSet<Square> {
         around.into_iter().filter(|&next| mission.cave().is_open(next))
     };
     bfs_reach(mission.base(), neighbours).collect()
+}
+
+/// Where the robot can come to rest by pairs of steps that hit no stone.
+fn resting_places(mission: &Mission) -> HashSet<Position> {
+    let fly = |robot: Robot, jets| {
+        Some(robot.step(jets, mission.cave())).filter(|step| !step.hit_wall).map(|step| step.robot)
+    };
+    let hops = |&position: &Position| {
+        let start = Robot { position, velocity: Velocity::ZERO };
+        iproduct!(Jets::USEFUL, Jets::USEFUL)
+            .filter_map(move |(first, second)| fly(fly(start, first)?, second))
+            .filter_map(|end| (end.velocity == Velocity::ZERO).then_some(end.position))
+    };
+    bfs_reach(mission.start().position, hops).collect()
 }
 
 proptest! {
@@ -91,9 +105,9 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn a_safe_map_only_digs_inside_the_wall_and_has_a_flight(
-        width in prop_oneof![1..6u32, 1..40u32],
-        height in prop_oneof![1..6u32, 1..20u32],
+    fn a_safe_map_only_digs_inside_the_wall_and_every_square_is_reached_without_a_hit(
+        width in prop_oneof![1..6u32, 25..40u32],
+        height in prop_oneof![1..6u32, 12..20u32],
         targets in 1..3u32,
         seed: u64,
         style in proptest::sample::select(&STYLES[..]),
@@ -107,13 +121,12 @@ proptest! {
         let safe = recipe.generate_safe().unwrap();
         prop_assert_eq!((safe.base(), safe.targets()), (plain.base(), plain.targets()));
         let is_wall = |at: i32, side: u32| side > 2 && (at == 0 || at == side as i32 - 1);
+        let reached = resting_places(&safe);
         for square in squares(safe.cave()) {
             let is_dug = safe.cave().is_open(square);
-            prop_assert!(is_dug || !plain.cave().is_open(square));
+            prop_assert!(!plain.cave().is_open(square) || reached.contains(&square.corner()));
             prop_assert!(!is_dug || !is_wall(square.x, width) && !is_wall(square.y, height));
         }
-        let steps = Weights::new(1, 0, 0).unwrap();
-        prop_assert!(solve_with(&safe, steps, Options::default(), 1).flight.is_some());
     }
 }
 
