@@ -123,6 +123,16 @@ impl Halt {
         matches!(self, Halt::Memory | Halt::SpillLimit { .. } | Halt::Disk { .. })
     }
 
+    /// The one to tell of, among those of several workers. A failure must not hide behind a stop by the clock.
+    pub fn gravest(halts: impl IntoIterator<Item = Halt>) -> Option<Halt> {
+        halts.into_iter().min_by_key(Halt::is_resumable)
+    }
+
+    /// Why a search ends whose every path costs more than `cost_limit`.
+    pub(crate) fn beyond(cost_limit: Cost) -> Halt {
+        if cost_limit == Cost::MAX { Halt::CostOverflow } else { Halt::CostLimit }
+    }
+
     /// What a search answers from now on, if this has cost it some states.
     pub(crate) fn lasting(&self) -> Halt {
         if self.is_resumable() {

@@ -99,8 +99,7 @@ impl Team {
     ) -> Result<Vec<T>, Halt> {
         let own = result.err().map(|halt| self.as_told(&halt));
         let (halts, news): (Vec<_>, _) = self.share(&(own, news))?.into_iter().unzip();
-        // A failure must not hide behind a stop by the clock.
-        halts.into_iter().flatten().min_by_key(Halt::is_resumable).map_or(Ok(news), Err)
+        Halt::gravest(halts.into_iter().flatten()).map_or(Ok(news), Err)
     }
 
     /// A fault names its rank.

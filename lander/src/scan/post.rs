@@ -7,10 +7,11 @@ use engine::team::{Letter, Team};
 use engine::{Cost, Halt};
 use parking_lot::Mutex;
 
-use super::lanes::{Speeds, Width};
+use super::lanes::{Int, Lanes, Long, Short, Speeds, Width};
 use super::pages::Slot;
 use super::rooms::{Block, Cell};
 use crate::model::Stage;
+use crate::wave::{VectorForm, VectorWork, Vectors};
 
 /// Strips that lie side by side on one rank. With more, fewer states cross, but ranks idle more.
 const STRIPS_TOGETHER: i32 = 2;
@@ -68,20 +69,26 @@ impl Post {
 
 impl Inflow {
     /// Raises `known` to its states, and returns the most slack that is new.
-    pub fn raise(&self, known: &mut Speeds, width: Width) -> Cost {
-        let mut gain = 0;
-        for (known, new) in known
-            .iter_mut()
-            .zip(&self.states)
-            .filter(|(known, new)| known.0 != new.0 && new.0 != [0; _])
-        {
-            let slacks = |lane: i32| [&*known, new].map(|line| width.get(line, lane as usize));
-            gain = (0..width.rows())
-                .map(slacks)
-                .filter(|[old, new]| new > old)
-                .fold(gain, |gain, [_, new]| gain.max(new));
-            *known = width.line(|lane| slacks(lane).into_iter().fold(0, Cost::max) as i64);
+    pub fn raise(&self, known: &mut Speeds, width: Width, vectors: VectorForm) -> Cost {
+        vectors.run(Raise { known, new: &self.states, width })
+    }
+}
+
+struct Raise<'a> {
+    known: &'a mut Speeds,
+    new: &'a Speeds,
+    width: Width,
+}
+
+impl VectorWork for Raise<'_> {
+    type Output = Cost;
+
+    #[inline(always)]
+    fn run(self, vectors: impl Vectors) -> Cost {
+        match self.width {
+            Width::Short => Short(vectors).raise_all(self.known, self.new),
+            Width::Int => Int(vectors).raise_all(self.known, self.new),
+            Width::Long => Long(vectors).raise_all(self.known, self.new),
         }
-        gain
     }
 }

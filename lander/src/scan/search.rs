@@ -115,9 +115,8 @@ impl<'a> Scan<'a> {
         let chain_before = self.agenda.get_mut().longest_chain;
         let thread = |&(): &()| {
             if let Err(halt) = self.work(&changed, &stop, run) {
-                // A failure must not hide behind a stop by the clock.
                 let mut stop = stop.lock();
-                *stop = stop.take().into_iter().chain([halt]).min_by_key(Halt::is_resumable);
+                *stop = Halt::gravest(stop.take().into_iter().chain([halt]));
             }
             changed.notify_all();
         };
@@ -134,7 +133,7 @@ impl<'a> Scan<'a> {
 
         let delivered = post.deliver(|inflow| {
             let page = inlet_page(&self.agenda, inflow.cell, inflow.slot, self.run.budget())?;
-            let gain = inflow.raise(&mut *inflow.slot.pin_mut(&page)?, width);
+            let gain = inflow.raise(&mut *inflow.slot.pin_mut(&page)?, width, self.setting.vectors);
             self.agenda.lock().enter(inflow.cell, Heading::of(inflow.speed), gain);
             Ok(())
         });

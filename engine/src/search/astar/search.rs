@@ -112,8 +112,7 @@ impl<P: Problem + Sync> Search<'_, P> {
             }
             (None, None) => Outcome::Impossible,
             (None, Some(least)) => {
-                let reason =
-                    if self.cost_limit == DEAD_END { Halt::CostOverflow } else { Halt::CostLimit };
+                let reason = Halt::beyond(self.cost_limit);
                 Outcome::Stopped { reason, lower_bound: least.min(DEAD_END - 1) }
             }
         }

@@ -76,7 +76,7 @@ impl<P: InPlace<State: Hash + Eq + Send> + Sync> Search<'_, P> {
                 }
             }
         }
-        let reason = if self.cost_limit == DEAD_END { Halt::CostOverflow } else { Halt::CostLimit };
+        let reason = Halt::beyond(self.cost_limit);
         Outcome::Stopped { reason, lower_bound: lower_bound.min(DEAD_END - 1) }
     }
 

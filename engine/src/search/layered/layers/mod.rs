@@ -293,9 +293,8 @@ impl Layers {
             self.frontier_bytes = self.frontier_bytes.wrapping_add_signed(tally.net_bytes);
         }
         run.report(states, self.frontier_bytes, turn.cost);
-        // A failure must not hide behind a stop by the clock.
         let absorbed = self.tables.absorb_new(&mut self.entered);
         let halts = results.into_iter().chain([absorbed]).filter_map(Result::err);
-        halts.min_by_key(Halt::is_resumable).map_or(Ok(()), Err)
+        Halt::gravest(halts).map_or(Ok(()), Err)
     }
 }
