@@ -22,6 +22,7 @@ mod mission;
 mod outputs;
 mod physics;
 mod platforms;
+mod proof_size;
 mod pruning;
 mod random_maps;
 mod render;

@@ -3,14 +3,16 @@
 
 pub mod formats;
 pub mod generate;
-mod methods;
 pub mod plan;
 pub mod render;
 pub mod world;
 
-// Only the benchmarks and the property tests reach into these.
+// Only the benchmarks and the tests reach into these. A unit test that ran a search would have
+// every kernel compiled a second time.
 #[doc(hidden)]
 pub mod bounds;
+#[doc(hidden)]
+pub mod methods;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
