@@ -42,7 +42,7 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
         let checkpoint = folder.path().join("checkpoint");
         let version = || checkpoint.metadata().and_then(|file| file.modified()).ok();
         let mut kills = 0;
-        for resources in ["--threads=1", "--threads=3", "--memory=60M", "--threads=2"] {
+        for resources in ["--threads=1", "--threads=3", "--memory=64M", "--threads=2"] {
             let mut solve = Command::new(env!("CARGO_BIN_EXE_lander"));
             solve
                 .current_dir(root())

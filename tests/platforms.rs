@@ -30,7 +30,7 @@ fn a_run_says_what_it_would_use_and_the_system_lacks() {
     solve().assert().success().stderr("");
 
     let mut solve = solve();
-    solve.args(["--memory=40M", "--spill-uncached", "--spill-dir"]).arg(folder.path());
+    solve.args(["--memory=60M", "--spill-uncached", "--spill-dir"]).arg(folder.path());
     let run = solve.arg("--checkpoint").arg(folder.path().join("saved")).assert().success();
     for (feature, words) in [
         (Feature::UncachedSpill, "--spill-uncached has no effect"),

@@ -54,6 +54,7 @@ fn maps_objectives_methods_and_seeds_are_combined() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs /dev/stdin")]
 fn minimize_is_one_objective_and_either_option_overrides_the_other_in_a_file() {
     for (config, flags, costs) in [
         ("minimize = ['fuel', 'steps']", "", json!([38])),
@@ -67,6 +68,7 @@ fn minimize_is_one_objective_and_either_option_overrides_the_other_in_a_file() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have this name")]
 fn each_map_has_its_name_in_the_csv_and_the_chart_and_none_is_overwritten() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["a.txt", "=\u{1}.csv"] {

@@ -77,6 +77,7 @@ fn an_incumbent_never_has_a_bound_above_its_cost() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux names a file later")]
 fn a_checkpoint_has_no_name_until_it_is_whole() {
     let folder = tempfile::tempdir().unwrap();
     let (path, files) = (folder.path().join("saved"), || folder.path().read_dir().unwrap().count());

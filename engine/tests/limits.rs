@@ -54,13 +54,14 @@ impl Problem for Padded {
 #[test]
 fn the_heap_that_states_own_stays_under_the_cap_of_a_process() {
     alone(|| {
-        let run = Run::new(Budget::for_process(64 * MIB, resident_bytes(), None));
+        let cap = resident_bytes() + 58 * MIB;
+        let run = Run::new(Budget::for_process(cap, resident_bytes(), None));
         assert!(solve(&Padded(2000, 10_000), &run).into_result().is_ok());
         // The last fits, but not with a copy as its path.
         for problem in [Padded(2000, 300_000), Padded(1 << 20, 600), Padded(2000, 20_000)] {
             assert_eq!(solve(&problem, &run).into_result().err(), Some(Halt::Memory));
         }
-        assert!(peak_bytes() <= 64 * MIB, "{}", peak_bytes());
+        assert!(peak_bytes() <= cap, "{}", peak_bytes());
     });
 }
 

@@ -2,11 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
 use bytesize::{ByteSize, MIB};
-use engine::memory::{Budget, Spill};
+use engine::memory::{Budget, Spill, resident_bytes};
 use engine::{Halt, Run};
 use lander::plan::{Extent, Footprint, Method, Plan, Record, Store};
 use lander::world::Mission;
@@ -168,7 +169,7 @@ impl ResourceArgs {
     ) -> Result<Allotment, Failure> {
         let spill = self.spill()?;
         let with_threads = |threads: usize| {
-            let overhead = PROGRAM_BYTES
+            let overhead = program_bytes()
                 + if self.mpi { MPI_BYTES } else { 0 }
                 + threads as u64 * THREAD_BYTES
                 + size_of_val(mission.cave().words()) as u64;
@@ -207,13 +208,23 @@ impl ResourceArgs {
     }
 }
 
+/// [`PROGRAM_BYTES`] was measured on Linux. Other systems may load far more into a process, so there
+/// its size before the map is read counts, with room for the code that has not run yet.
+fn program_bytes() -> u64 {
+    static AT_START: LazyLock<u64> = LazyLock::new(resident_bytes);
+    if cfg!(target_os = "linux") {
+        return PROGRAM_BYTES;
+    }
+    PROGRAM_BYTES.max(AT_START.next_multiple_of(2 * MIB) + 4 * MIB)
+}
+
 fn as_cap(budget: u64, overhead: u64) -> u64 {
     Budget::process_cap_for(budget, overhead).next_multiple_of(MIB)
 }
 
 /// What a map may take of `cap`. A small one is always read, so that its least cap can be named.
 pub fn room_for_map(cap: u64) -> u64 {
-    cap.saturating_sub(PROGRAM_BYTES).max(MIB / 4)
+    cap.saturating_sub(program_bytes()).max(MIB / 4)
 }
 
 impl Allotment {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use signal_hook::consts::signal;
-use signal_hook::flag::{register, register_conditional_default};
+use signal_hook::flag::{self, register};
 
 pub fn raise_on_stop(flag: &Arc<AtomicBool>) -> io::Result<()> {
     heeded().try_for_each(|signal| register(signal, Arc::clone(flag)).map(drop))
@@ -14,7 +14,12 @@ pub fn raise_on_stop(flag: &Arc<AtomicBool>) -> io::Result<()> {
 /// Lets signals kill again, for a write to a pipe that may never be read.
 pub fn die_on_stop() -> io::Result<()> {
     let always = || Arc::new(AtomicBool::new(true));
-    heeded().try_for_each(|signal| register_conditional_default(signal, always()).map(drop))
+    let die_on = |signal| match cfg!(unix) {
+        true => flag::register_conditional_default(signal, always()),
+        // `signal_hook` knows no default for Ctrl-Break.
+        false => flag::register_conditional_shutdown(signal, 128 + signal, always()),
+    };
+    heeded().try_for_each(|signal| die_on(signal).map(drop))
 }
 
 /// Past a limit on file sizes, a write then fails like any other.
