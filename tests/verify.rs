@@ -76,7 +76,7 @@ fn a_flight_that_does_not_return_is_told_so() {
 fn json_has_the_whole_verdict() {
     let expected = json!({
         "complete": false, "steps": 2, "fuel": 4, "wall_hits": 0, "cost": 2, "surplus_digits": 0,
-        "crashed": false, "missed_targets": [[2, 1], [20, 1], [16, 6]],
+        "crashed": false, "order": [], "missed_targets": [[2, 1], [20, 1], [16, 6]],
         "end_position": [86, 37], "end_velocity": [4, -2],
     });
     assert_eq!(json(&verify("three-targets.txt", "33", &["--json"]).code(3)), expected);
