@@ -209,3 +209,14 @@ fn the_commands_take_an_itinerary_from_options_or_a_file_and_tell_the_order() {
         assert!(stderr(&resumed).contains(&format!("another choice of {refusal}")));
     }
 }
+
+#[test]
+fn a_config_file_holds_the_most_targets_and_a_dry_run_that_is_stopped_gives_no_figures() {
+    let config = tempfile::NamedTempFile::new().unwrap();
+    let targets = "[32, 8], [10, 2], ".repeat(Mission::MAX_TARGETS / 2);
+    fs::write(&config, format!("in-order = true\ntarget = [{targets}]")).unwrap();
+    let job =
+        format!("maps/example.txt --config {} --dry-run --time-limit 1ms", config.path().display());
+    let stopped = solve_json(&job).assert().code(4);
+    assert!(stdout(&stopped).is_empty() && stderr(&stopped).contains("no estimate yet"));
+}

@@ -100,7 +100,18 @@ fn a_little_grey_or_a_second_kind_of_stone_gets_a_remark() {
 }
 
 #[test]
-fn soft_edges_noise_and_uneven_light_raise_no_doubt() {
+fn grey_that_shades_into_the_floor_gets_a_remark() {
+    for file in [
+        grey(|x, y| room(205, 10, x, y).min(245) + noise(30, x, y)),
+        grey(|x, y| room(if x == 30 { 0 } else { 6 * x - 50 }, 20, x, y)),
+        grey(|x, y| room(0, 5, x, y).min(190 + x)),
+    ] {
+        assert!(matches!(remarks(&file)[..], [Remark::Shade { .. }]), "{:?}", remarks(&file));
+    }
+}
+
+#[test]
+fn soft_edges_and_noise_raise_no_doubt() {
     let disc = |x: i32, y: i32, slope: f64| {
         (128.0 + slope * (f64::from(x - 30).hypot(f64::from(y - 30)) - 18.0)).clamp(0.0, 255.0)
             as i32
@@ -111,7 +122,6 @@ fn soft_edges_noise_and_uneven_light_raise_no_doubt() {
         grey(|_, y| [0, 0, 0, 90, 205, 255, 255, 255, 255, 170][y as usize % 10]),
         grey(|x, y| disc(x, y, 255.0) + noise(60, x, y)),
         grey(|x, y| disc(x, y, 255.0).clamp(40, 225) + noise(45, x, y)),
-        grey(|x, y| room(0, 5, x, y).min(190 + x)),
     ] {
         assert_eq!(remarks(&file), []);
     }

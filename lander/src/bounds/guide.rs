@@ -25,7 +25,7 @@ pub struct Guide<'a> {
     run: &'a Run,
     corners: Corners,
     /// How many stops may come first.
-    unordered: usize,
+    choices: usize,
     /// How much farther from its stop than its start a leg reaches.
     margin: u32,
     legs: Vec<OnceLock<Result<Distances, Halt>>>,
@@ -51,16 +51,16 @@ impl<'a> Guide<'a> {
         run: &'a Run,
     ) -> Result<Guide<'a>, Halt> {
         let (stages, stops) = (&course.stages, course.stages.stops());
-        let unordered = stages.awaited(Stage::FIRST).count();
-        let pairs = stops[..unordered].iter().flat_map(|a| stops.iter().map(|&b| a.moves_to(b)));
-        let detour = if unordered > 1 { pairs.fold(0, u32::max).min(MOST_DETOUR) } else { 0 };
+        let choices = stages.awaited(Stage::FIRST).count();
+        let pairs = stops[..choices].iter().flat_map(|a| stops.iter().map(|&b| a.moves_to(b)));
+        let detour = if choices > 1 { pairs.fold(0, u32::max).min(MOST_DETOUR) } else { 0 };
         let places = stages.rule().touches();
         let mut guide = Guide {
             _memory: run.budget().reserve(places * size_of::<u64>())?,
             course,
             run,
             corners,
-            unordered,
+            choices,
             margin: margin.saturating_add(detour),
             legs: stops.iter().map(|_| OnceLock::new()).collect(),
             later: vec![0; places],
@@ -70,7 +70,7 @@ impl<'a> Guide<'a> {
             let leg = guide.measure(stop)?;
             let length = |from: usize| leg.known(stops[from]).map_or(TOO_FAR, u64::from);
             let lengths: Vec<u64> = guide.before(stop).map(length).collect();
-            if stop < LEGS_KEPT.max(unordered) {
+            if stop < LEGS_KEPT.max(choices) {
                 guide.legs[stop].get_or_init(|| Ok(leg));
             }
             Ok(lengths)
@@ -117,7 +117,7 @@ impl<'a> Guide<'a> {
     pub fn forget_beyond(&mut self, distance: u64) {
         loop {
             // No stop in any order is nearer to the end than the first that must follow them.
-            let stop = self.first_held.max(if self.unordered > 1 { self.unordered } else { 0 });
+            let stop = self.first_held.max(if self.choices > 1 { self.choices } else { 0 });
             if self.later.get(self.place(Stage::FIRST, stop)).is_none_or(|&own| own <= distance) {
                 return;
             }
@@ -134,7 +134,7 @@ impl<'a> Guide<'a> {
 
     /// The stops that may come just before `stop`.
     fn before(&self, stop: usize) -> Range<usize> {
-        if stop <= self.unordered { 0..self.unordered } else { stop - 1..stop }
+        if stop <= self.choices { 0..self.choices } else { stop - 1..stop }
     }
 
     fn measure(&self, stop: usize) -> Result<Distances, Halt> {

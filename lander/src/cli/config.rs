@@ -14,8 +14,8 @@ use toml::{Table, Value};
 
 use super::Failure;
 
-/// Parsing takes many times a file's size, and comes before any memory cap is known.
-const MAX_BYTES: u64 = 64 << 10;
+/// Room for the most targets. Parsing takes many times a file's size, and comes before any memory cap is known.
+const MAX_BYTES: u64 = 256 << 10;
 const CONFIG: &str = "config";
 const WEIGHTS: [&str; 3] = ["step-cost", "fuel-cost", "wall-cost"];
 

@@ -17,6 +17,13 @@ pub enum Remark {
         /// The luminance of the floor.
         floor: u8,
     },
+    /// Open patches are well below the floor's tone, and shade into it.
+    Shade {
+        /// They are darker than this.
+        tone: u8,
+        /// How much of the picture they are.
+        share: Share,
+    },
     /// There are transparent pixels beside an opaque floor.
     ClearArea(Share),
     /// A large area is dark enough for stone, and paler than other stone.
@@ -48,6 +55,11 @@ impl fmt::Display for Remark {
                 "grey {tone}, {share}, {verdict}: give --threshold {} if it is wall or unknown \
                  space, or --threshold 128 if it is floor; for a ROS map, give its YAML file",
                 tone.midpoint(floor),
+            ),
+            Remark::Shade { tone, share } => write!(
+                f,
+                "grey from 128 to {tone}, {share}, {verdict}: give --threshold {tone} if it is wall \
+                 or unknown space, or --threshold 128 if it is floor"
             ),
             Remark::ClearArea(share) => write!(
                 f,

@@ -4,11 +4,8 @@ use super::error::{Cause, InputError};
 use super::opened::Picture;
 use super::pixels::{Pixel, PixelRow};
 use super::remark::Remark;
-use super::tones::{Area, Census, LARGE_PIXELS, Share};
+use super::tones::{Area, Census, HALF, LARGE_PIXELS, Share};
 use crate::world::Cave;
-
-/// The usual threshold, and the least opacity that does not count as transparent.
-const HALF: u8 = 128;
 
 /// How the pixels of a bare picture become squares. Where one of these is `None`, a picture that
 /// leaves it in doubt gets a [`Remark`], or is refused.
@@ -55,9 +52,12 @@ impl Shading {
             open
         })?;
 
+        census.finish();
         let areas = census.areas();
-        let mut remarks =
-            [floors.doubt(), pale_area(&areas), dim_area(&areas)].map(Vec::from_iter).concat();
+        let shade = || census.shade().map(|Area { tone, share }| Remark::Shade { tone, share });
+        let mut remarks = [floors.doubt(), pale_area(&areas).or_else(shade), dim_area(&areas)]
+            .map(Vec::from_iter)
+            .concat();
         if let Some(&grave) = remarks.iter().find(|remark| remark.is_grave()) {
             return Err(Cause::AmbiguousPicture(grave).into());
         }

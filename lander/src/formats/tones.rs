@@ -14,6 +14,10 @@ const REACH: usize = 16;
 const CLEAN_REACH: usize = BLUR;
 /// Between distinct tones lies one that is this many times rarer than the lesser.
 const DIP: u64 = 8;
+/// The usual threshold, and the least opacity that does not count as transparent.
+pub(super) const HALF: u8 = 128;
+/// A patch this much darker than the floor is a shade on it.
+const SHADE: usize = 32;
 /// A large area has this many pixels, and a hundredth of the picture.
 pub(super) const LARGE_PIXELS: u64 = 16;
 
@@ -50,6 +54,8 @@ pub(super) struct Area {
 /// and neither a patch nor a thin line is.
 pub(super) struct Census {
     level: [u64; TONES],
+    /// The pixels with no stone beside them, by the lightest tone that is.
+    patches: [u64; TONES],
     all: u64,
     above: Vec<u8>,
     /// Counted once the row below it is known.
@@ -58,7 +64,13 @@ pub(super) struct Census {
 
 impl Census {
     pub fn new() -> Census {
-        Census { level: [0; TONES], all: 0, above: Vec::new(), waiting: Vec::new() }
+        Census {
+            level: [0; TONES],
+            patches: [0; TONES],
+            all: 0,
+            above: Vec::new(),
+            waiting: Vec::new(),
+        }
     }
 
     /// Adds a row below the last one, or as the `first` of a picture of any width.
@@ -88,23 +100,36 @@ impl Census {
             });
         // No branches, so that this works on many pixels at once.
         let is_between = |a: u8, tone: u8, b: u8| (a.min(b) < tone) & (tone < a.max(b));
-        let tones: Vec<u16> = izip!(row, &padded, &padded[2..], &above, &below)
-            .map(|(&tone, &left, &right, &above, &below)| {
-                let is_slope = is_between(left, tone, right) | is_between(above, tone, below);
-                u16::from(tone) | u16::from(is_slope) << 8
-            })
-            .collect();
-        for run in tones.chunk_by(u16::eq) {
-            if let Some(count) = self.level.get_mut(usize::from(run[0])) {
-                *count += run.len() as u64;
-            }
-        }
+        let crosses = || izip!(row, &padded, &padded[2..], &above, &below);
+        let level = crosses().map(|(&tone, &left, &right, &above, &below)| {
+            (tone, is_between(left, tone, right) | is_between(above, tone, below))
+        });
+        let patches = crosses().map(|(&tone, &left, &right, &above, &below)| {
+            let darkest = tone.min(left).min(right).min(above).min(below);
+            (tone.max(left).max(right).max(above).max(below), darkest < HALF)
+        });
+        tally(&mut self.level, level);
+        tally(&mut self.patches, patches);
         self.all += row.len() as u64;
     }
 
+    /// Counts the last row.
+    pub fn finish(&mut self) {
+        self.push(Vec::new(), true);
+    }
+
+    /// The open patches that are well below the floor's tone, if they are large. Unlike an [`Area`],
+    /// they may shade into it.
+    pub fn shade(&self) -> Option<Area> {
+        let share = |tones: &[u64]| Share { pixels: tones.iter().sum(), all: self.all };
+        let floor = (0..TONES).rfind(|&tone| share(&self.patches[tone..]).is_large())?;
+        let tone = floor.checked_sub(SHADE)?;
+        Some(Area { tone: tone as u8, share: share(&self.patches[..tone]) })
+            .filter(|area| area.share.is_large())
+    }
+
     /// The distinct tones, darkest first.
-    pub fn areas(mut self) -> Vec<Area> {
-        self.count_waiting(&[]);
+    pub fn areas(&self) -> Vec<Area> {
         let around = |tone: usize, reach| tone.saturating_sub(reach)..TONES.min(tone + reach + 1);
         let pixels = |tone, reach| self.level[around(tone, reach)].iter().sum::<u64>();
         // The second number puts a peak on its commonest tone.
@@ -127,6 +152,17 @@ impl Census {
             share: Share { pixels: pixels(tone, reach / 2), all: self.all },
         };
         (0..TONES).filter(is_peak).map(area).collect()
+    }
+}
+
+/// Counts each tone that is not marked as left out.
+fn tally(counts: &mut [u64; TONES], tones: impl Iterator<Item = (u8, bool)>) {
+    let tones: Vec<u16> =
+        tones.map(|(tone, is_left_out)| u16::from(tone) | u16::from(is_left_out) << 8).collect();
+    for run in tones.chunk_by(u16::eq) {
+        if let Some(count) = counts.get_mut(usize::from(run[0])) {
+            *count += run.len() as u64;
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::{NoFlight, Task};
 use crate::bounds::fuel::{self, Choice};
 use crate::bounds::{Corners, Distances, Gaps};
 use crate::model::UNREACHABLE;
-use crate::world::{Rules, Score, Square};
+use crate::world::{Mission, Rules, Score, Square};
 
 /// A lower bound on the cost, or a target that is sealed off.
 pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
@@ -30,8 +30,15 @@ pub fn survey(task: &Task) -> Result<Result<Cost, NoFlight>, Halt> {
             }
         }
     }
-    let steps = ways.len() as u64 * u64::from(distance);
+    let steps = (task.mission.journeys() * u64::from(distance)).max(straight_legs(task.mission));
     Ok(Ok(cost_of(task, steps, fuel::by_farthest(task.mission, distance))))
+}
+
+/// The steps from target to target if nothing were in the way, where their order is given.
+fn straight_legs(mission: &Mission) -> u64 {
+    let legs = mission.targets().array_windows().filter(|_| mission.itinerary().in_order);
+    // A touch spans two squares.
+    legs.map(|&[from, to]| u64::from(from.moves_to(to) - 1)).sum()
 }
 
 /// A target that such moves do not join to the base.

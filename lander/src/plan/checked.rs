@@ -52,7 +52,7 @@ pub enum PlanError {
 impl Plan {
     /// Checks `options`.
     pub fn new(mission: &Mission, weights: Weights, options: Options) -> Result<Plan, PlanError> {
-        let (reduced, targets) = (weights.in_lowest_terms().0, mission.choices());
+        let (reduced, choices) = (weights.in_lowest_terms().0, mission.choices());
         let schedule = Schedule::new(mission, reduced, options);
         let (options, is_exact) = (&schedule.options, schedule.options.method == Method::Exact);
         if let Some(option) = unused_option(options) {
@@ -61,10 +61,10 @@ impl Plan {
             Err(PlanError::WeightsBeyondBits(weights))
         } else if !options.ties.is_empty() && !matches!(options.store, Store::Auto | Store::Scan) {
             Err(PlanError::ListBeyond(options.store))
-        } else if is_exact && targets > Stops::MAX_UNORDERED {
-            Err(PlanError::TooManyTargets(targets))
-        } else if is_exact && targets > exact::most_targets(schedule.store, reduced) {
-            Err(PlanError::TooManyUnpruned(targets))
+        } else if is_exact && choices > Stops::MAX_UNORDERED {
+            Err(PlanError::TooManyTargets(choices))
+        } else if is_exact && choices > exact::most_targets(schedule.store, reduced) {
+            Err(PlanError::TooManyUnpruned(choices))
         } else if options.from.as_ref().is_some_and(|from| !Replay::of(mission, from).complete) {
             Err(PlanError::IncompleteFlight)
         } else {

@@ -157,9 +157,9 @@ impl<'a> Sizes<'a> {
 
     fn repair(&self, effort: Effort) -> Footprint {
         let Sizes { threads, tiles, stops, steps, field, wave, extent, .. } = *self;
-        let targets = self.mission.choices() as u64;
-        let sets = stops.max(1 << targets.min(Stages::MAX_UNORDERED as u64));
-        let most_live = if targets > 1 { u64::MAX } else { extent.tiles_in_beam(effort.width) };
+        let choices = self.mission.choices() as u64;
+        let sets = stops.max(1 << choices.min(Stages::MAX_UNORDERED as u64));
+        let most_live = if choices > 1 { u64::MAX } else { extent.tiles_in_beam(effort.width) };
         let live = most_live.min(effort.tiles.into()).min(tiles * sets);
         let length = (extent.route * u64::from(effort.legs) / stops).clamp(1, effort.steps.into());
         // A tile stays in the beam for eight squares of the way or more.
@@ -167,9 +167,9 @@ impl<'a> Sizes<'a> {
         let index = live
             * (TILE_PAGES * INDEX_BYTES + exact::frontier_bytes(self.schedule.weights))
             + passed * RETIRED_BYTES;
-        let guide = (stops * field).min(4 * field + ORDERS_BYTES) + sets * targets.min(16) * 8;
+        let guide = (stops * field).min(4 * field + ORDERS_BYTES) + sets * choices.min(16) * 8;
         let windows = threads.min(extent.route.div_ceil(length).max(1));
-        let pages = extent.tiles_in_repair(effort, targets as usize).min(live) * TILE_PAGES * PAGE;
+        let pages = extent.tiles_in_repair(effort, choices as usize).min(live) * TILE_PAGES * PAGE;
         let fixed = guide + wave + index + steps * MOMENT_BYTES;
         Footprint::new(fixed, windows * pages + (windows - 1) * wave)
     }

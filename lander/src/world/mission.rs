@@ -134,6 +134,11 @@ impl Mission {
         (!self.itinerary.one_way).then_some(self.base)
     }
 
+    /// How often a flight covers the way between the base and any one target, at least.
+    pub fn journeys(&self) -> u64 {
+        if self.itinerary.one_way { 1 } else { 2 }
+    }
+
     /// The robot before its first step.
     pub fn start(&self) -> Robot {
         Robot { position: self.base.corner(), velocity: Velocity::ZERO }

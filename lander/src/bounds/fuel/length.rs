@@ -53,8 +53,7 @@ pub fn to_go(square: Square, end: Square, moves: u32, legs: u32) -> [u32; Veloci
 
 /// No flight burns less, if it takes so many `moves` from the base to touch some target.
 pub fn by_farthest(mission: &Mission, moves: u32) -> u64 {
-    let ways = 1 + i64::from(mission.home().is_some());
-    of_length(mission, ways * least_length(moves.into()))
+    of_length(mission, mission.journeys() as i64 * least_length(moves.into()))
 }
 
 /// No flight burns less, by the shortest way that there could be. The `gaps` must cut corners.

@@ -12,10 +12,10 @@ use engine::{Halt, Run};
 use lander::plan::{Extent, Footprint, Method, Plan, Record, Store};
 use lander::world::Mission;
 
-use crate::cli::Failure;
 use crate::cli::size::parse_size;
 use crate::cli::system::machine;
 use crate::cli::time::parse_time;
+use crate::cli::{Failure, Status};
 
 const MAX_THREADS: i64 = 1024;
 /// What the budget does not count: the program's code, small tables and buffers, and each thread's
@@ -156,6 +156,11 @@ impl ResourceArgs {
             Ok(extent) => self.allot_for(extent, cap, mission, plan),
             // The search will stop at once, with what its checkpoint or `--from` gives.
             Err(stop) if stop.is_resumable() && !is_exact => Ok(Allotment { least: floor, ..most }),
+            Err(stop) if stop.is_resumable() => {
+                let status =
+                    if stop == Halt::Cancelled { Status::Signalled } else { Status::Stopped };
+                Err(Failure::new(status, anyhow!("there is no estimate yet: {stop}")))
+            }
             Err(_) => Ok(most),
         }
     }

@@ -82,23 +82,23 @@ impl Size {
     /// [`Halt::StateLimit`] if there can be no such proof, or if it is too large to count.
     pub fn of(task: &Task, store: Store, known: Option<Score>) -> Result<Size, Halt> {
         let Task { mission, weights, run, .. } = *task;
-        let (cave, targets) = (mission.cave(), mission.choices());
+        let (cave, choices) = (mission.cave(), mission.choices());
         let is_wave = matches!(store, Store::Bits | Store::Auto);
         let climbs = is_wave || store == Store::Packed && packs_by_climbs(mission, weights);
         let most_steps = known.and_then(|known| RowClimbs::most_steps(weights, weights.of(known)));
         let climbed_steps = most_steps.filter(|_| climbs);
         let most = climbed_steps.map_or(Stages::MAX_UNORDERED, |_| most_targets(store, weights));
-        let stops = Stops::of(mission).filter(|_| targets <= most).ok_or(Halt::StateLimit)?;
+        let stops = Stops::of(mission).filter(|_| choices <= most).ok_or(Halt::StateLimit)?;
 
         let by_squares = StepBound::through(&stops, cave, run)?;
-        let flooded = climbed_steps.filter(|_| cave.open_squares() * targets <= MOST_FLOODED);
+        let flooded = climbed_steps.filter(|_| cave.open_squares() * choices <= MOST_FLOODED);
         let legs = flooded.map_or(Ok(None), |steps| guiding_legs(task, &by_squares, steps))?;
         let better = legs.map(|legs| Tours::new(&stops, legs, run)).transpose()?;
         let ways = Ways::new(cave, &by_squares, better.as_ref(), run)?;
         let Some(shortest) = ways.shortest() else { return Ok(Size::default()) };
 
         // Among crowded targets nearly every order ties, and the count would be as slow as a proof.
-        if ways.sets_near_shortest(targets as u32 / 3) > 1 << Stages::MAX_UNORDERED {
+        if ways.sets_near_shortest(choices as u32 / 3) > 1 << Stages::MAX_UNORDERED {
             return Err(Halt::StateLimit);
         }
 
@@ -110,7 +110,7 @@ impl Size {
         let by_climbs = ways.by_climbs(mission, limit, run)?;
         let gain = by_climbs.map(|steps| steps - shortest);
         // Rising limits end such a proof near the optimum, however poor the known flight is.
-        if let Some(gain) = gain.filter(|_| targets > Stages::MAX_UNORDERED && weights.fuel() == 0)
+        if let Some(gain) = gain.filter(|_| choices > Stages::MAX_UNORDERED && weights.fuel() == 0)
         {
             limit = limit.min(shortest + gain / LEAST_SEEN);
         }
