@@ -45,6 +45,12 @@ pub fn read<T>(file: &Path, parse: impl FnOnce(Box<dyn BufRead>) -> Result<T>) -
     parsed().with_context(|| file.display().to_string())
 }
 
+/// The same for a whole text, whose lines then end in `\n`.
+#[allow(dead_code, reason = "most examples read a line at a time")]
+pub fn read_text<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    read(file, |text| parse(&io::read_to_string(text)?.replace("\r\n", "\n").replace('\r', "\n")))
+}
+
 /// Unlike `println!`, this does not panic once a reader such as `head` has left.
 pub fn print(line: String) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)

@@ -1,19 +1,21 @@
 use engine::Problem;
 
-use super::*;
+use super::{assert_refused, shared};
+use crate::gradient::{report, spread};
+use crate::world::{Colour, Ground, World};
 
-const MEADOW: &str = include_str!("meadow.world");
+const MEADOW: &str = include_str!("../../ant_gradient/meadow.world");
 
 /// Only shortest ways can add up to the sum of the distances.
 fn assert_every_way_home_is_shortest(text: &str) {
-    let field = spread(text.parse().unwrap()).unwrap();
+    let field = spread(&World::parse(text).unwrap(), Colour::Red).unwrap();
     let world = field.problem();
-    let cells = world.cells(|ground| ground != Ground::Rock);
+    let cells = world.places().filter(|&place| world.ground[place] != Ground::Rock);
     let mut sizes = vec![0; field.layer_sizes().len()];
     for way in cells.filter_map(|cell| field.path_from(&cell).unwrap()) {
         for [from, to] in way.states.array_windows() {
             let mut is_move = false;
-            world.successors(from, |next, _| is_move |= next.to_string() == to.to_string());
+            world.successors(from, |next, _| is_move |= next == *to);
             assert!(is_move);
         }
         sizes[way.cost as usize] += 1;
@@ -37,8 +39,9 @@ fn odd_rows_sit_to_the_right_and_edges_do_not_wrap() {
 
 #[test]
 fn a_file_saved_on_windows_reads_the_same() {
-    let saved = format!("\u{feff}{}\r\n", MEADOW.replace('\n', "\r\n"));
-    assert_eq!(report(&saved).unwrap(), report(MEADOW).unwrap());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, format!("\u{feff}{}\r\n", MEADOW.replace('\n', "\r\n"))).unwrap();
+    assert_eq!(crate::common::read_text(file.path(), report).unwrap(), report(MEADOW).unwrap());
 }
 
 #[test]
@@ -51,8 +54,7 @@ fn bad_input_is_explained() {
         ("2\n2\n+ .", "the height is 2, but there are 1"),
         ("2\n1\n- .", "no red anthill"),
     ] {
-        let error = report(text).unwrap_err().to_string();
-        assert!(error.contains(complaint), "{text:?}: {error}");
+        assert_refused(report(text), complaint);
     }
 }
 
@@ -64,8 +66,7 @@ fn the_contests_worlds_have_their_reference_values() {
         ("sample0", ["9150", "9094", "83", "336359", "29"]),
         ("sample1", ["9150", "9094", "90", "355830", "14"]),
     ] {
-        let path = format!("{}/../../shared/outside/ants/{name}.world", env!("CARGO_MANIFEST_DIR"));
-        let text = std::fs::read_to_string(path).unwrap();
+        let text = shared(&format!("{name}.world"));
         let report = report(&text).unwrap();
         let values = report.lines().take(5).filter_map(|line| line.rsplit(' ').next());
         assert_eq!(values.collect::<Vec<_>>(), expected);
