@@ -49,5 +49,5 @@ pub fn load_of(cell: Cell) -> Cell {
 
 /// The six red markers, and above them the six black.
 pub fn markers(cell: Cell) -> u32 {
-    cell & MARKERS | (cell / of(Black, 1) & MARKERS) << 6
+    (cell & MARKERS) | ((cell & of(Black, MARKERS)) / of(Black, 1)) << 6
 }

@@ -37,9 +37,9 @@ fn the_page_replays_the_game_in_chromium() {
 
 #[test]
 fn a_game_with_many_ants_gets_fewer_frames() {
-    let rows = format!("{}\n", "+.-.".repeat(10)).repeat(40);
+    let rows = format!("{}\n", "+.-.".repeat(10)).repeat(80);
     let (world, [_, wanderer]) =
-        (crate::world::World::parse(&format!("40\n40\n{rows}")).unwrap(), own().1);
+        (crate::world::World::parse(&format!("40\n80\n{rows}")).unwrap(), own().1);
     let page = page(&world, [&wanderer; 2], 1, 50_000).unwrap();
     assert!(page.len() < 10_000_000 && !page.contains("\"stride\":20,"), "{}", page.len());
 }
