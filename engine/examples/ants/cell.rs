@@ -5,7 +5,7 @@ use crate::world::Colour::{self, Black, Red};
 
 pub type Cell = u32;
 
-/// A colour has ten bits: its six markers, and these.
+/// Each colour has these, ten places apart.
 const MARKERS: Cell = 0b11_1111;
 const ANT: Cell = 1 << 6;
 const LADEN: Cell = 1 << 7;

@@ -41,7 +41,7 @@ enum Command {
         red: PathBuf,
         black: PathBuf,
         #[command(flatten)]
-        rules: Rules,
+        options: Options,
         /// Write a page that replays it
         #[arg(short, long, value_name = "PAGE")]
         output: Option<PathBuf>,
@@ -56,7 +56,7 @@ enum Command {
         #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
         seeds: u16,
         #[command(flatten)]
-        rules: Rules,
+        options: Options,
     },
     /// Turn a Phec program into an .ant file
     Compile {
@@ -70,7 +70,7 @@ enum Command {
 }
 
 #[derive(clap::Args)]
-struct Rules {
+struct Options {
     #[arg(long, value_name = "S", default_value_t = 12_345)]
     seed: u32,
     #[arg(long, value_name = "N", default_value_t = 100_000)]
@@ -80,9 +80,12 @@ struct Rules {
     json: bool,
 }
 
+fn ends_in(file: &Path, extension: &str) -> bool {
+    file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 fn read_brain(file: &Path) -> Result<Brain> {
-    let is_program = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("phec"));
-    read_text(file, if is_program { phec::compile } else { Brain::parse })
+    read_text(file, if ends_in(file, "phec") { phec::compile } else { Brain::parse })
 }
 
 fn read_worlds(paths: &[PathBuf]) -> Result<Vec<(String, World)>> {
@@ -93,9 +96,7 @@ fn read_worlds(paths: &[PathBuf]) -> Result<Vec<(String, World)>> {
             continue;
         };
         let mut inside = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        inside.retain(|file| {
-            file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("world"))
-        });
+        inside.retain(|file| ends_in(file, "world"));
         ensure!(!inside.is_empty(), "{} has no .world file", path.display());
         inside.sort();
         files.extend(inside);
@@ -106,10 +107,13 @@ fn read_worlds(paths: &[PathBuf]) -> Result<Vec<(String, World)>> {
         .collect()
 }
 
-/// Replaces `file` whole or not at all, and never one of the `inputs`.
-fn write(file: &Path, text: &str, inputs: &[&Path]) -> Result<()> {
+/// Replaces `file` whole or not at all. It is none of the `inputs`, nor named like a file of another `kind`.
+fn write(file: &Path, kind: &str, text: &str, inputs: &[&Path]) -> Result<()> {
     let replace = || {
         ensure!(!inputs.iter().any(|input| files::is_same_file(file, input)), "it is an input");
+        let is_misnamed =
+            ["phec", "world", "ant"].iter().any(|&other| other != kind && ends_in(file, other));
+        ensure!(!is_misnamed && file != "-", "end its name with .{kind}");
         ensure!(file.is_file() || !file.exists(), "it is not a plain file");
         let path = files::resolve(file)?;
         let draft = Draft::of(&path, "part")?;
@@ -121,20 +125,24 @@ fn write(file: &Path, text: &str, inputs: &[&Path]) -> Result<()> {
 
 fn play(
     files: [&Path; 3],
-    Rules { seed, rounds, json }: Rules,
+    Options { seed, rounds, json }: Options,
     page: Option<PathBuf>,
 ) -> Result<()> {
     let (world, brains) =
         (&read_text(files[0], World::parse)?, [&read_brain(files[1])?, &read_brain(files[2])?]);
     let tally = Game::new(world, brains, seed).play(rounds.into()).tally();
     if let Some(file) = page {
-        write(&file, &page::page(world, brains, seed, rounds.into())?, &files)?;
+        write(&file, "html", &page::page(world, brains, seed, rounds.into())?, &files)?;
     }
     let plain = format!("red_food {}\nblack_food {}", tally.red_food, tally.black_food);
     print(if json { serde_json::to_string(&tally)? } else { plain })
 }
 
-fn play_match(files: &[PathBuf], seeds: u16, Rules { seed, rounds, json }: Rules) -> Result<()> {
+fn play_match(
+    files: &[PathBuf],
+    seeds: u16,
+    Options { seed, rounds, json }: Options,
+) -> Result<()> {
     let files = files.split_last_chunk().filter(|(worlds, _)| !worlds.is_empty());
     let (worlds, [first, second]) = files.context("a match needs a world and two brains")?;
     let (worlds, brains) = (read_worlds(worlds)?, [&read_brain(first)?, &read_brain(second)?]);
@@ -158,13 +166,13 @@ fn play_match(files: &[PathBuf], seeds: u16, Rules { seed, rounds, json }: Rules
 
 fn run(command: Command) -> Result<()> {
     match command {
-        Command::Play { world, red, black, rules, output } => {
-            play([&world, &red, &black], rules, output)
+        Command::Play { world, red, black, options, output } => {
+            play([&world, &red, &black], options, output)
         }
-        Command::Match { files, seeds, rules } => play_match(&files, seeds, rules),
+        Command::Match { files, seeds, options } => play_match(&files, seeds, options),
         Command::Compile { source, output } => {
             match (read_text(&source, phec::compile)?.to_string(), output) {
-                (brain, Some(file)) => write(&file, &brain, &[&source]),
+                (brain, Some(file)) => write(&file, "ant", &brain, &[&source]),
                 (brain, None) => print(brain.trim_end().into()),
             }
         }

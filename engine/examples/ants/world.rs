@@ -64,7 +64,7 @@ impl World {
             );
         }
         let rows = cells.len() / width;
-        ensure!(rows == height, "line 2: the height is {height}, but there are {rows} rows");
+        ensure!(rows == height, "the height is {height}, but there are {rows} rows");
         let mut world =
             World { width, height, ground: vec![Ground::Rock; (width + 2) * (height + 2)] };
         world.places().zip(cells).for_each(|(place, cell)| world.ground[place] = cell);

@@ -10,11 +10,14 @@ use crate::gradient;
 use crate::world::{Colour, Ground, World};
 
 const MOST_FRAMES: u64 = 2_500;
+/// Over all frames. A large world gets fewer, since each is a look at every cell.
+const MOST_CELLS: u64 = 100_000_000;
 /// A game whose frames take more gets half as many.
 const MOST_BYTES: usize = 8_000_000;
 
 pub fn page(world: &World, brains: [&Brain; 2], seed: u32, rounds: u64) -> Result<String> {
-    let mut strides = (0..).map(|halvings| rounds.div_ceil(MOST_FRAMES).max(1) << halvings);
+    let most_frames = MOST_CELLS.div_ceil(world.ground.len() as u64).min(MOST_FRAMES);
+    let mut strides = (0..).map(|halvings| rounds.div_ceil(most_frames).max(1) << halvings);
     let film = |stride| Some((stride, frames(Game::new(world, brains, seed), rounds, stride)?));
     let (stride, frames) = strides.find_map(film).unwrap_or_default();
     let symbol = |ground| match ground {

@@ -4,13 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::syntax::{Argument, Block, Kind, MAX_DEPTH, Statement};
+use super::syntax::{Argument, Block, Kind, MAX_DEPTH, NEXT, Statement};
 use crate::brain::{Action, Instruction};
 
 /// Statements and their words. Equal states are merged later, so this is far more than a brain has.
 const MAX_WORK: usize = 1_000_000;
-/// As a label, it names nothing. As a target, it is the next statement of its block.
-const NEXT: &str = "_";
 
 #[derive(Clone, Copy)]
 enum Node {
@@ -29,6 +27,8 @@ struct Value<'a> {
 #[derive(Default)]
 struct Scope<'a, 's> {
     outer: Option<&'s Scope<'a, 's>>,
+    /// Those of its values that are a macro's arguments.
+    parameters: &'a [&'a str],
     values: HashMap<&'a str, Value<'a>>,
     macros: HashMap<&'a str, (&'a [&'a str], &'a Block<'a>)>,
 }
@@ -47,10 +47,27 @@ impl<'a> Scope<'a, '_> {
         words.iter().flat_map(|word| self.value(word).words).collect()
     }
 
+    /// Labels are equal if they are one, and other words if they are spelled alike.
+    fn are_equal(&self, sides: &[Argument<'a>; 2]) -> Result<bool> {
+        let is_parameter = |word| self.outwards().any(|scope| scope.parameters.contains(word));
+        ensure!(sides.iter().flatten().any(is_parameter), "neither side of this If is a parameter");
+        let [left, right] = sides.each_ref().map(|side| self.argument(side));
+        let are_alike = left.words.join(" ").eq_ignore_ascii_case(&right.words.join(" "));
+        Ok(left.node.zip(right.node).map_or(are_alike, |(left, right)| left == right))
+    }
+
+    fn argument(&self, argument: &[&'a str]) -> Value<'a> {
+        match argument {
+            &[word] => self.value(word),
+            // `Marker` of a `Marker` is no operand, and must not grow with each call.
+            _ => Value { words: self.words(argument).into_iter().take(3).collect(), node: None },
+        }
+    }
+
     fn node(&self, label: &'a str) -> Result<usize> {
         let Value { words, node } = self.value(label);
         node.with_context(|| match words[..] {
-            [NEXT] => "no statement follows in this block".into(),
+            [NEXT] => "no statement follows".into(),
             _ => format!("there is no label {:?} here", words.join(" ")),
         })
     }
@@ -61,13 +78,17 @@ struct Expansion {
     work: usize,
     /// The offset of the statement that a fault is blamed on.
     at: usize,
+    /// That of the call that is being expanded.
+    call: Option<usize>,
 }
 
 /// The instructions, of which the first is the start. Some are equal, or out of reach.
 pub fn expand(program: &Block, text: &str) -> Result<Vec<Instruction>> {
-    let mut expansion = Expansion { nodes: Vec::new(), work: 0, at: 0 };
+    let mut expansion = Expansion { nodes: Vec::new(), work: 0, at: 0, call: None };
     let states = expansion.block(program, &Scope::default(), 0).and_then(|_| expansion.states());
-    states.with_context(|| format!("line {}", text[..expansion.at].split('\n').count()))
+    let line = |at| text[..at].split('\n').count();
+    let caller = expansion.call.map(|call| format!(", called from line {}", line(call)));
+    states.with_context(|| format!("line {}{}", line(expansion.at), caller.unwrap_or_default()))
 }
 
 impl Expansion {
@@ -89,13 +110,15 @@ impl Expansion {
             } else {
                 code.push(statement);
                 let label = Value { words: vec![name], node: Some(self.push(Node::Jump(0, at))) };
-                scope.values.insert(name, label).is_none() || name == NEXT
+                scope.values.insert(name, label).is_none() && !outer.parameters.contains(&name)
+                    || name == NEXT
             };
             ensure!(is_new, "{name:?} is defined twice in this block");
         }
         ensure!(!code.is_empty(), "this block has only macros");
         for (index, statement) in code.iter().enumerate() {
-            let node = (index + 1 < code.len()).then_some(first + index + 1);
+            let node =
+                (index + 1 < code.len()).then_some(first + index + 1).or(outer.value(NEXT).node);
             scope.values.insert(NEXT, Value { words: vec![NEXT], node });
             self.at = statement.at;
             self.nodes[first + index] = self.statement(statement, &scope, depth + 1)?;
@@ -131,8 +154,7 @@ impl Expansion {
             }
             Kind::Block(body) | Kind::Macro(_, body) => self.block(body, scope, depth)?,
             Kind::If(sides, [yes, no]) => {
-                let [left, right] = sides.each_ref().map(|side| scope.words(side).join(" "));
-                self.block(if left.eq_ignore_ascii_case(&right) { yes } else { no }, scope, depth)?
+                self.block(if scope.are_equal(sides)? { yes } else { no }, scope, depth)?
             }
             Kind::Call(name, arguments) => {
                 self.spend(arguments.len())?;
@@ -141,20 +163,15 @@ impl Expansion {
                     found.ok_or_else(|| anyhow!("there is no macro {name:?} here"))?;
                 let (wanted, given) = (parameters.len(), arguments.len());
                 ensure!(wanted == given, "{name:?} has {wanted} parameters, and is given {given}");
-                let values =
-                    parameters.iter().copied().zip(arguments.iter().map(
-                        |argument| match argument[..] {
-                            [word] => scope.value(word),
-                            _ => Value {
-                                words: scope.words(argument).into_iter().take(3).collect(),
-                                node: None,
-                            },
-                        },
-                    ));
-                let inner =
-                    Scope { outer: Some(home), values: values.collect(), ..Scope::default() };
-                ensure!(inner.values.len() == wanted, "{name:?} has two parameters of one name");
-                self.block(body, &inner, depth)?
+                let values = parameters
+                    .iter()
+                    .copied()
+                    .zip(arguments.iter().map(|argument| scope.argument(argument)));
+                let values = values.chain([(NEXT, scope.value(NEXT))]).collect();
+                let inner = Scope { outer: Some(home), parameters, values, ..Scope::default() };
+                ensure!(inner.values.len() > wanted, "{name:?} has two parameters of one name");
+                let caller = self.call.replace(*at);
+                self.block(body, &inner, depth).inspect(|_| self.call = caller)?
             }
         };
         Ok(Node::Jump(start, *at))

@@ -5,6 +5,9 @@ use anyhow::{Result, anyhow};
 /// Blocks and calls nest no deeper, which keeps the stack small.
 pub const MAX_DEPTH: usize = 100;
 
+/// As a label, it names nothing. As a target, it is the next statement.
+pub const NEXT: &str = "_";
+
 pub struct Statement<'a> {
     /// Its offset in the text.
     pub at: usize,
@@ -37,8 +40,8 @@ peg::parser!(grammar phec() for str {
     pub rule program() -> Block<'input> = _ all:statement(0)+ { all }
 
     rule statement(depth: usize) -> Statement<'input>
-        = at:position!() kind:condition(depth) { Statement { at, name: "_", kind } }
-        / at:position!() name:word() kind:kind(depth) { Statement { at, name, kind } }
+        = at:position!() kind:condition(depth) { Statement { at, name: NEXT, kind } }
+        / at:position!() !(key("Else") ("{" / key("If"))) name:word() kind:kind(depth) { Statement { at, name, kind } }
 
     rule kind(depth: usize) -> Kind<'input>
         = words:instruction() { Kind::Instruction(words) }
@@ -50,7 +53,12 @@ peg::parser!(grammar phec() for str {
 
     rule condition(depth: usize) -> Kind<'input>
         = key("If") left:argument() "=" _ right:argument()
-          key("Then") yes:block(depth) key("Else") no:block(depth) { Kind::If([left, right], [yes, no]) }
+          key("Then") yes:block(depth) no:otherwise(depth) { Kind::If([left, right], [yes, no]) }
+
+    rule otherwise(depth: usize) -> Block<'input>
+        = key("Else") no:block(depth) { no }
+        / key("Else") shallow(depth) at:position!() kind:condition(depth + 1) { vec![Statement { at, name: NEXT, kind }] }
+        / at:position!() { vec![Statement { at, name: NEXT, kind: Kind::Choose(vec![NEXT]) }] }
 
     rule block(depth: usize) -> Block<'input> = "{" _ shallow(depth) all:statement(depth + 1)+ "}" _ { all }
     rule shallow(depth: usize) = {? if depth < MAX_DEPTH { Ok(()) } else { Err("at most 100 blocks in each other") } }

@@ -30,6 +30,24 @@ fn an_argument_is_a_side_a_condition_or_a_label() {
 }
 
 #[test]
+fn a_block_runs_on_into_the_next_statement_and_labels_are_equal_only_to_themselves() {
+    let program = "a &m (a)  A &m (A)  _ &m (3)  _ Move a A
+        m (p) { If p = A Then { _ Mark 0 _ } Else If p = a Then { _ Mark 1 _ } }";
+    assert_eq!(compiled(program), "Mark 1 1 / Mark 0 2 / Move 0 1");
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_file_of_another_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let [brain, program] = ["a.ant", "a.phec"].map(|name| folder.path().join(name));
+    crate::write(&brain, "ant", "Drop 0", &[]).unwrap();
+    assert_refused(crate::write(&brain, "ant", "", &[&brain]), "it is an input");
+    assert_refused(crate::write(&brain, "html", "", &[]), "end its name with .html");
+    assert_refused(crate::write(&program, "ant", "", &[]), "end its name with .ant");
+    assert_eq!(std::fs::read_to_string(brain).unwrap(), "Drop 0");
+}
+
+#[test]
 fn a_choice_is_even_and_what_is_equal_or_out_of_reach_goes() {
     let program =
         "s Choose (a, b, c)  a Drop s  b Mark 0 d  c Mark 0 e  d Move e s  e Move d s  f Drop f";
@@ -50,9 +68,12 @@ fn a_bad_program_is_told_its_line_and_cause() {
         ("a { x Drop a }\nb Drop x", "line 2: there is no label \"x\" here"),
         ("a Drop a\na Drop a", "line 2: \"a\" is defined twice"),
         ("a Drop _", "no statement follows"),
+        ("a &m (Lfet)\nm (p) { _ Turn p a }", "line 2, called from line 1: \"Lfet\""),
+        ("a &m (a)  m (k) { k Drop k }", "\"k\" is defined twice"),
+        ("a &m (a)  m (p) { If P = Food Then { _ Drop a } }", "neither side"),
         ("a &m (a)  m () { x Drop x }", "has 0 parameters, and is given 1"),
         ("a Choose (b)  b Choose (a)", "come to no instruction"),
-        ("a &m ()\nm () { x &m () }", "line 2: this expands without end"),
+        ("a &m ()\nm () { x &m () }", "called from line 2: this expands without end"),
         (&"a {".repeat(100_000), "at most 100 blocks"),
         (&doubling(40, "Drop"), "expands without end, or to over"),
         (&doubling(14, "Drop"), "needs 16385 states, and may have 10000"),
