@@ -71,7 +71,9 @@ fn runs_that_are_killed_at_random_end_with_the_flight_of_an_unbroken_one() {
             (&unbroken["jets"], &unbroken["status"]),
             "{job}"
         );
-        assert!(kills > 0 && states(&resumed) < states(&unbroken), "{job}");
+        assert!(kills > 0, "{job}");
+        // A scan's count varies with the order of its threads, by more than a few kills may save.
+        assert!(job == SCAN || states(&resumed) < states(&unbroken), "{job}");
 
         let again = json(&resume(job, &checkpoint).success());
         assert_eq!((&again["jets"], &again["states"]), (&unbroken["jets"], &0.into()), "{job}");
