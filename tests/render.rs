@@ -155,6 +155,7 @@ fn the_base_hides_neither_a_wall_hit_nor_the_end_in_a_png() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have such a name")]
 fn file_names_and_titles_stay_text() {
     assert_says(&render(MARKUP_NAME, CORRIDOR, None, "p.svg", &[]), MARKUP_NAME);
     let page = render(MARKUP_NAME, CORRIDOR, None, "p.html", &[]);
