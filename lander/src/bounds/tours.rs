@@ -6,7 +6,6 @@ use engine::{Halt, Run};
 use crate::model::{Stops, Touched};
 
 /// From each place to the stops that may come [after](Stops::after) it, the least steps between their touches.
-#[derive(Clone)]
 pub struct Legs(pub Vec<Vec<u32>>);
 
 impl Legs {

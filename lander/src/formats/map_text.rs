@@ -21,7 +21,7 @@ impl fmt::Display for MapText<'_> {
         let (cave, base) = (self.0.cave(), self.0.base());
         write!(f, "{}\n{}", cave.width(), cave.height())?;
         let targets = self.0.targets().iter().filter(|&&target| target != base);
-        let mut targets = targets.sorted_by_key(|target| (target.y, target.x)).dedup().peekable();
+        let mut targets = targets.sorted_by_key(|target| target.reading_order()).dedup().peekable();
         let mut row = String::new();
         for y in 0..cave.height() {
             row.clear();

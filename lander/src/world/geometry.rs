@@ -21,6 +21,11 @@ pub struct Square {
 }
 
 impl Square {
+    /// A key that sorts squares row by row, from the top left.
+    pub(crate) fn reading_order(&self) -> (i32, i32) {
+        (self.y, self.x)
+    }
+
     /// The square's upper left pixel.
     #[inline]
     pub fn corner(self) -> Position {

@@ -63,7 +63,7 @@ impl Mission {
         mut itinerary: Itinerary,
     ) -> Result<Mission, MissionError> {
         if !itinerary.in_order {
-            targets.sort_unstable_by_key(|square| (square.y, square.x));
+            targets.sort_unstable_by_key(Square::reading_order);
         }
         targets.dedup();
         itinerary.in_order &= targets.len() > 1;

@@ -129,12 +129,10 @@ impl<'a> Passes<'a> {
         while !gates.is_empty() {
             gates = self.cross_all(&gates, |flood, gates| {
                 let touched = gates[0].touched;
-                let by_squares = approaches.iter().flat_map(|ways| ways.entries(touched));
-                let exits = arrivals
-                    .iter()
-                    .flat_map(|ways| ways.at(touched))
-                    .chain(by_squares)
-                    .collect_vec();
+                let exits = match arrivals {
+                    Some(arrivals) => arrivals.at(touched).collect_vec(),
+                    None => approaches.iter().flat_map(|ways| ways.entries(touched)).collect(),
+                };
                 let (mut field, mut memory) = (Field::default(), self.allowance.lend(0)?);
                 let gates = self.cross(flood, Time::Backward, gates, &exits, |reached| {
                     field.record(reached);

@@ -43,8 +43,8 @@ pub fn by_legs(
 
 /// About how many open squares the legs from one stop cover, where the stops are spread evenly.
 pub fn squares_from_stop(mission: &Mission, near: usize) -> usize {
-    let (squares, targets) = (mission.cave().open_squares(), mission.choices());
-    if targets <= near { squares } else { 3 * squares / targets.max(3) }
+    let (squares, choices) = (mission.cave().open_squares(), mission.choices());
+    if choices <= near { squares } else { 3 * squares / choices.max(3) }
 }
 
 /// About the fuel that a velocity saves: a jet for each 2 of vertical speed, short of a fall that

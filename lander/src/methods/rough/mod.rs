@@ -100,13 +100,13 @@ fn fly_leg(task: &Task, course: &Course) -> Result<Option<Vec<Jets>>, Halt> {
 
 /// Tries each of `targets` alone, the last first, for one that has no flight.
 fn rule_out(task: &Task, targets: &[usize]) -> Result<Option<NoFlight>, Halt> {
-    for &target in targets
-        .iter()
-        .rev()
-        .filter(|&&target| task.mission.targets()[target] != task.mission.base())
-    {
-        if corridor::any_flight(task, &task.course(&[target]), MARGIN)?.is_none() {
-            return Ok(Some(NoFlight::Target(task.mission.targets()[target])));
+    for &target in targets.iter().rev() {
+        let square = task.mission.targets()[target];
+        // A call at the base rules nothing out.
+        if square != task.mission.base()
+            && corridor::any_flight(task, &task.course(&[target]), MARGIN)?.is_none()
+        {
+            return Ok(Some(NoFlight::Target(square)));
         }
     }
     Ok(None)
